@@ -1,0 +1,1 @@
+"""Plate Search: find a gallery's other photos of a licence plate."""

@@ -1,0 +1,51 @@
+"""Find the photos in a folder, leaving out what operating systems drop there."""
+
+import os
+from collections.abc import Collection
+from pathlib import Path, PurePath
+
+from retrieval.errors import FolderError
+
+PHOTO_SUFFIXES = frozenset(
+    {".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".webp", ".bmp"}
+    | {".tif", ".tiff", ".gif", ".avif", ".heic", ".heif", ".hif"}
+)
+_SYSTEM_FOLDERS = frozenset({"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"})
+
+
+def is_clutter(name: str) -> bool:
+    """Whether a file or folder name is hidden or belongs to the system, as `._a.jpg` and `__MACOSX` do."""
+    return name.startswith(".") or name in _SYSTEM_FOLDERS
+
+
+def is_photo_name(name: str, suffixes: Collection[str] = PHOTO_SUFFIXES) -> bool:
+    return not is_clutter(name) and PurePath(name).suffix.lower() in suffixes
+
+
+def find_photos(folder: Path, suffixes: Collection[str] = PHOTO_SUFFIXES) -> list[str]:
+    """List photos at any depth, as sorted relative paths with forward slashes.
+
+    Links to folders are followed, and each real folder is entered once. A folder that cannot be listed
+    is an error, since its photos would otherwise look deleted.
+    """
+    if not folder.is_dir():
+        raise FolderError(f"{folder}: no such folder")
+    found: list[str] = []
+    entered: set[Path] = set()
+    starts = [folder]
+    for start in starts:  # links wait until the end, so that a folder keeps its real name
+        for parent, children, names in os.walk(start, onerror=_refuse):
+            here = Path(parent)
+            if here.resolve() in entered:
+                children.clear()
+                continue
+            entered.add(here.resolve())
+            children[:] = sorted(child for child in children if not is_clutter(child))
+            starts += [here / child for child in children if (here / child).is_symlink()]
+            prefix = "".join(f"{part}/" for part in here.relative_to(folder).parts)
+            found += [prefix + name for name in names if is_photo_name(name, suffixes)]
+    return sorted(found)
+
+
+def _refuse(error: OSError) -> None:
+    raise FolderError(f"{error.filename}: {error.strerror}")

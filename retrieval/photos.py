@@ -1,0 +1,131 @@
+"""The one place where bytes become pixels."""
+
+import hashlib
+import io
+import os
+import threading
+import warnings
+from contextlib import nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+from pi_heif import register_heif_opener
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+
+from retrieval.arrays import Pixels
+from retrieval.errors import PhotoError
+
+MAX_BYTES = 200_000_000
+MAX_PIXELS = 120_000_000
+WORKING_SIDE = 1600  # a larger photo is reduced by a whole factor, but not below this longer side
+FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF", "AVIF", "HEIF")
+
+PhotoSource = str | os.PathLike[str] | bytes
+
+_LARGE_PIXELS = 8_000_000
+_large_decode = threading.Lock()  # one at a time, so that threads together stay within memory
+
+register_heif_opener()
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)  # MAX_PIXELS is the limit
+
+
+@dataclass(frozen=True, eq=False)
+class Photo:
+    pixels: Pixels  # (height, width, 3) RGB, upright, possibly reduced
+    size: tuple[int, int]  # the upright width and height before any reduction
+    digest: str  # of the file's bytes: equal digests mean byte copies
+
+
+def load_photo(source: PhotoSource, name: str | None = None) -> Photo:
+    """Decode a file or its bytes. `name` stands for it in error messages."""
+    name = name or ("the photo" if isinstance(source, bytes) else os.fspath(source))
+    data = source if isinstance(source, bytes) else read_bytes(Path(source), name)
+    _check_length(len(data), name)
+    try:
+        pixels, size = _decode(data)
+    except UnidentifiedImageError:
+        raise PhotoError(f"{name}: not an image in a known format ({', '.join(FORMATS)})") from None
+    except Image.DecompressionBombError:
+        raise PhotoError(f"{name}: more than the limit of {MAX_PIXELS // 10**6} megapixels") from None
+    except Exception as error:  # each of Pillow's decoders raises its own kinds on broken data
+        cause = " ".join(str(error).split())
+        raise PhotoError(f"{name}: the image is cut off or damaged ({cause})") from None
+    return Photo(pixels, size, digest_of(data))
+
+
+def read_bytes(path: Path, name: str) -> bytes:
+    """Read a photo's file, refusing an oversized one before it is in memory."""
+    try:
+        if path.is_dir():
+            raise PhotoError(f"{name}: a folder, not a photo")
+        _check_length(path.stat().st_size, name)
+        return path.read_bytes()
+    except OSError as error:
+        raise PhotoError(f"{name}: {error.strerror}") from None
+
+
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
+def resize(pixels: Pixels, width: int, height: int) -> Pixels:
+    """Resample without aliasing when shrinking, and smoothly when enlarging."""
+    shrinking = width * height < pixels.shape[0] * pixels.shape[1]
+    method = cv2.INTER_AREA if shrinking else cv2.INTER_CUBIC
+    return cv2.resize(pixels, (max(width, 1), max(height, 1)), interpolation=method)
+
+
+def fit(pixels: Pixels, side: int) -> Pixels:
+    """Scale up or down until the longer side is `side`."""
+    height, width = pixels.shape[:2]
+    scale = side / max(height, width)
+    return resize(pixels, round(width * scale), round(height * scale))
+
+
+def to_grey(pixels: Pixels) -> Pixels:
+    return pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+
+
+def encode_webp(pixels: Pixels, quality: int = 75) -> bytes:
+    buffer = io.BytesIO()
+    Image.fromarray(pixels).save(buffer, "WEBP", quality=quality, method=2)
+    return buffer.getvalue()
+
+
+def _check_length(length: int, name: str) -> None:
+    if length == 0:
+        raise PhotoError(f"{name}: the file is empty")
+    if length > MAX_BYTES:
+        raise PhotoError(f"{name}: larger than the limit of {MAX_BYTES // 10**6} MB")
+
+
+def _decode(data: bytes) -> tuple[Pixels, tuple[int, int]]:
+    with Image.open(io.BytesIO(data), formats=FORMATS) as image:
+        width, height = image.size
+        if width * height > MAX_PIXELS:
+            raise Image.DecompressionBombError
+        with _large_decode if width * height > _LARGE_PIXELS else nullcontext():
+            factor = max(max(width, height) // WORKING_SIDE, 1)
+            image.draft(None, (max(width // factor, 1), max(height // factor, 1)))
+            image.load()
+            turned = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+            return _settle(image), (height, width) if turned else (width, height)
+
+
+def _settle(image: Image.Image) -> Pixels:
+    """Settle orientation, depth and alpha: upright, 8-bit RGB, on white."""
+    ImageOps.exif_transpose(image, in_place=True)
+    if image.mode.startswith(("I", "F")):  # Pillow's own conversion clips these to white
+        deep = np.asarray(image, dtype=np.float32)
+        peak = 65535 if image.mode.startswith("I;16") else max(float(deep.max()), 1e-6)
+        image = Image.fromarray(cv2.convertScaleAbs(deep, alpha=255 / peak))
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    if image.mode != mode:
+        image = image.convert(mode)
+    if (factor := max(image.size) // WORKING_SIDE) > 1:
+        image = image.reduce(factor)
+    if mode == "RGBA":
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
+    return np.asarray(image)
