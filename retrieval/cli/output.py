@@ -1,0 +1,82 @@
+"""What the commands print: tables and progress for people, JSON lines for programs."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import typer
+from rich import box
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, TaskID, TimeRemainingColumn
+from rich.progress import Progress as Bars
+from rich.table import Table
+
+from retrieval.errors import PlateSearchError
+from retrieval.progress import Progress
+
+Record = Mapping[str, Any]
+
+_people = Console(markup=False, highlight=False, emoji=False)
+_messages = Console(markup=False, highlight=False, emoji=False, stderr=True)
+
+
+def print_json(record: Record) -> None:
+    print(json.dumps(record), flush=True)
+
+
+def print_line(text: str) -> None:
+    _people.print(_printable(text), soft_wrap=True)
+
+
+def print_problem(text: str) -> None:
+    _messages.print(_printable(text), soft_wrap=True)
+
+
+def print_table(title: str, headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    table = Table(title=_printable(title), title_justify="left", box=box.SIMPLE_HEAD)
+    for header in headers:
+        table.add_column(header, overflow="fold")
+    for row in rows:
+        table.add_row(*(f"{cell:.3f}" if isinstance(cell, float) else _printable(str(cell)) for cell in row))
+    _people.print(table)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """Show a bar on stderr for each step that reports."""
+    columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    steps: dict[str, TaskID] = {}
+    with Bars(*columns, console=_messages, transient=True, disable=not _messages.is_terminal) as bars:
+
+        def report(step: str, done: int, total: int) -> None:
+            if step not in steps:
+                steps[step] = bars.add_task(step)
+            bars.update(steps[step], completed=done, total=total)
+
+        yield report
+
+
+def answer_each(
+    queries: Iterable[str], answer: Callable[[str], Record], show: Callable[[Record], None], as_json: bool
+) -> None:
+    """Print `{"query": ..., **answer(query)}` for each. One that fails does not stop the others."""
+    failed = False
+    for query in queries:
+        try:
+            record = {"query": query, **answer(query)}
+        except PlateSearchError as error:
+            failed = True
+            if as_json:
+                print_json({"query": query, "error": str(error)})
+            else:
+                print_problem(str(error))
+        else:
+            (print_json if as_json else show)(record)
+    if failed:
+        raise typer.Exit(1)
+
+
+def _printable(text: str) -> str:
+    """Spell out control characters, with which a file name could otherwise drive the terminal."""
+    return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)

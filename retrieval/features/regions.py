@@ -1,0 +1,72 @@
+"""Four-cornered regions of a photo. Corners are (4, 2) x and y, clockwise from the top left."""
+
+import cv2
+import numpy as np
+
+from retrieval.arrays import Floats, Pixels
+from retrieval.photos import resize
+
+_OUTWARD = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], dtype=np.float32)
+
+
+def frame(width: float, height: float) -> Floats:
+    """The corners of a whole picture."""
+    return np.array([[0, 0], [width, 0], [width, height], [0, height]], dtype=np.float32)
+
+
+def axes(corners: Floats) -> tuple[Floats, Floats]:
+    """The vectors along the region's width and down its height."""
+    top_left, top_right, bottom_right, bottom_left = corners
+    along = (top_right - top_left + bottom_right - bottom_left) / 2
+    return along, (bottom_left - top_left + bottom_right - top_right) / 2
+
+
+def extent(corners: Floats) -> tuple[float, float]:
+    along, down = axes(corners)
+    return max(float(np.hypot(*along)), 1e-3), max(float(np.hypot(*down)), 1e-3)
+
+
+def enclose(points: Floats) -> Floats:
+    """The smallest tilted rectangle around the points; its top is the side nearest to level."""
+    centre, (width, height), degrees = cv2.minAreaRect(points.astype(np.float32))
+    quarter_turns = round(degrees / 90)
+    if quarter_turns % 2:
+        width, height = height, width
+    angle = np.radians(degrees - 90 * quarter_turns)
+    turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+    return np.asarray((_OUTWARD * (width / 2, height / 2)) @ turn + centre, dtype=np.float32)
+
+
+def grow(corners: Floats, margin: tuple[float, float]) -> Floats:
+    """Add a margin at the ends and at top and bottom, each a fraction of the region's height."""
+    along, down = axes(corners)
+    width, height = extent(corners)
+    step = np.stack([along * margin[0] * height / width, down * margin[1]])
+    return np.asarray(corners + _OUTWARD @ step, dtype=np.float32)
+
+
+def section(corners: Floats, start: float, end: float) -> Floats:
+    """The part of a region between two fractions of its width."""
+    left, right = corners[[0, 0, 3, 3]], corners[[1, 1, 2, 2]]
+    return np.asarray(left + (right - left) * np.array([[start], [end], [end], [start]]), dtype=np.float32)
+
+
+def overlap(first: Floats, second: Floats) -> float:
+    """The share of the smaller region that the other covers."""
+    shared, _ = cv2.intersectConvexConvex(first, second)
+    return shared / max(min(cv2.contourArea(first), cv2.contourArea(second)), 1e-6)
+
+
+def straighten(
+    pixels: Pixels, corners: Floats, size: tuple[int, int], margin: tuple[float, float] = (0, 0)
+) -> Pixels:
+    """Cut out a region and warp it to `size` (width, height)."""
+    corners = grow(corners, margin)
+    # A warp only samples, so a large region is warped large and then averaged down.
+    factor = int(np.clip(extent(corners)[1] / size[1] + 0.5, 1, 8))
+    width, height = size[0] * factor, size[1] * factor
+    warp = cv2.getPerspectiveTransform(corners - 0.5, frame(width, height) - 0.5)
+    cut = cv2.warpPerspective(
+        pixels, warp, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
+    )
+    return cut if factor == 1 else resize(cut, *size)

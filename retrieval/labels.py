@@ -1,0 +1,79 @@
+"""Tell which plate each photo is filed under. Only evaluation and the right/wrong marks use this."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from retrieval.choices import LabelSource
+
+_DEVICE = (
+    r"DCIM|IMG|DSC[A-Z]?|PXL|DJI|GOPR|CIMG|SAM|MVIMG|VID|PICT?|IMAGES?|PHOTOS?|PICTURES?|FOTOS?|"
+    r"SCREEN ?SHOTS?|SCAN|FRAME|CAM(ERA)?|CH(ANNEL)?|CAPTURE|SNAP(SHOT)?|BATCH|FOLDER|PART|SET|DAY|WEEK|"
+    r"CARS?|VEHICLES?|PLATES?|TEST|TRAIN|QUERY|UPLOADS?|LANE|GATE"
+)
+_MONTH = r"(JAN|FEB|MAR|APR|MAY|JUN|JUL|AUG|SEP|OCT|NOV|DEC)[A-Z]*"
+_NOT_A_PLATE = re.compile(
+    rf"({_DEVICE})[\d\W_]*"  # IMG0001, Camera 2
+    r"|1\d\d[A-Z_]{5}|1\d\d[A-Z]+[\d_]+|P\d{7}"  # 100CANON, 101ND750, P1010001
+    rf"|[\d\W_]*{_MONTH}\W*(19|20)\d\d|(19|20)\d\d\W*{_MONTH}"  # May 2024
+    r"|(19|20)\d\d([\W_]\d\d?){1,2}\b.*|(\d\d?[\W_]){2}\d{2,4}\b.*"  # 2024-05-17 trip, 17.05.24
+    r"|(19|20)\d\d((0\d|1[0-2])([0-3]\d.*)?)?|0\d*|\d{1,4}|\d{9,}"  # 20240517, counters, epoch times
+)
+
+
+@dataclass(frozen=True)
+class Labels:
+    values: tuple[str | None, ...]  # one for each photo
+    source: LabelSource  # never AUTO: where the labels did come from
+
+    def describe(self) -> str:
+        """Say where the labels came from, in words for the user."""
+        named = [value for value in self.values if value]
+        if not named:
+            return "No labels: neither folders nor file names are used as plates."
+        where = "folder names" if self.source is LabelSource.FOLDER else "file names"
+        return f"Labels from {where}: {len(set(named))} plates on {len(named)} of {len(self.values)} photos."
+
+
+def label_photos(paths: Sequence[str], source: LabelSource = LabelSource.AUTO) -> Labels:
+    """Label photos by their relative paths.
+
+    AUTO takes the sub-folder's name, or else the file name up to its first underscore, and keeps only
+    names that look like plates. Any other source is taken at its word.
+    """
+    if source is LabelSource.NONE:
+        return Labels((None,) * len(paths), source)
+    files = [PurePosixPath(unicodedata.normalize("NFC", path)) for path in paths]
+    names = {
+        LabelSource.FOLDER: [file.parent.name for file in files],
+        LabelSource.NAME: [file.stem.split("_")[0] for file in files],
+    }
+    if source is not LabelSource.AUTO:
+        return Labels(tuple(name or None for name in names[source]), source)
+    for candidate, values in names.items():
+        plates = [_plain(name) if _looks_like_plate(name) else None for name in values]
+        # One folder around everything is a wrapper, not a label.
+        kinds = len({plate for plate in plates if plate})
+        wrapper = candidate is LabelSource.FOLDER and kinds == 1 and len(set(names[LabelSource.NAME])) > 1
+        if 2 * sum(map(bool, plates)) >= len(plates) > 0 and not wrapper:
+            # Where most names are plates, so are those without a digit that are written like them.
+            return Labels(
+                tuple(plate or _vanity(name) for plate, name in zip(plates, values, strict=True)), candidate
+            )
+    return label_photos(paths, LabelSource.NONE)
+
+
+def _plain(name: str) -> str:
+    return "".join(filter(str.isalnum, name.upper()))
+
+
+def _looks_like_plate(name: str) -> bool:
+    plain = _plain(name)
+    has_digit = any(character.isdigit() for character in plain)
+    return 4 <= len(plain) <= 10 and has_digit and not _NOT_A_PLATE.fullmatch(name.upper())
+
+
+def _vanity(name: str) -> str | None:
+    return name if re.fullmatch(r"[A-Z]{4,8}", name) and not _NOT_A_PLATE.fullmatch(name) else None

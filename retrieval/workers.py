@@ -1,0 +1,44 @@
+"""The threads that describe photos.
+
+ONNX Runtime, OpenCV and NumPy release the interpreter lock, so threads use every core. Each library is
+held to one thread of its own meanwhile: their private pools would only fight over the same cores.
+"""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from functools import cache
+from typing import TypeVar
+
+import cv2
+from threadpoolctl import ThreadpoolController
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+side_jobs = ThreadPoolExecutor(CORES, "side-job")
+"""Runs one half of a single query's work while the caller does the other."""
+
+_libraries = cache(ThreadpoolController)
+
+
+def one_thread_each() -> AbstractContextManager[object]:
+    cv2.setNumThreads(1)
+    limit: AbstractContextManager[object] = _libraries().limit(limits=1, user_api="blas")
+    return limit
+
+
+def in_parallel(job: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Like `map`, on every core, and only a few items ahead of the consumer to keep memory flat."""
+    waiting: deque[Future[Result]] = deque()
+    with one_thread_each(), ThreadPoolExecutor(CORES) as pool:
+        for item in items:
+            waiting.append(pool.submit(job, item))
+            if len(waiting) > 3 * CORES:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
