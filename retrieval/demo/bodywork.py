@@ -1,5 +1,7 @@
 """A vehicle's painted shell and its glass."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -21,10 +23,13 @@ from retrieval.demo.canvas import (
     rounded,
     symmetric,
 )
+from retrieval.demo.chance import pick
 from retrieval.demo.vehicles import CARS, GROUND, Profile, Vehicle, View
 
 SKY: Colour = (214, 226, 240)
 _GLASS = fade((74, 92, 106), (40, 52, 62), (24, 30, 36), (20, 24, 28))
+_STRIPES: tuple[Colour, ...] = ((214, 214, 210), (170, 40, 40), (36, 84, 150), (40, 42, 48))
+_STRIPE_CONTRAST = 120
 _SEAT: Colour = (12, 14, 18)
 
 # How each panel catches the light, from its centre line (left) to its edge (right) and from top to
@@ -58,7 +63,10 @@ def draw_bodywork(canvas: Canvas, vehicle: Vehicle, view: View, profile: Profile
     softness = 0.25 if vehicle.body in CARS else 0.14
     _shell(canvas, vehicle.paint, profile, softness)
     _roof(canvas, vehicle, profile, model)
-    _bonnet(canvas, vehicle.paint, profile, model)
+    if vehicle.body in CARS or (vehicle.body, view) == ("van", "front"):
+        _bonnet(canvas, vehicle.paint, profile, model)
+    else:
+        _livery(canvas, vehicle.paint, profile, model)
     _window(canvas, profile, softness)
     _mirrors(canvas, vehicle, profile)
 
@@ -93,7 +101,7 @@ def _cargo_box(canvas: Canvas, profile: Profile, view: View) -> None:
     canvas.shade(lid, fade((226, 230, 234), (200, 204, 208)))
     canvas.shade(symmetric([(half, edge), (half - 4, bottom)], 0.02), fade((186, 190, 194), (126, 130, 136)))
     for x in np.linspace(16 - half, half - 16, 13):
-        canvas.line([(x, edge + 6), (x, bottom - 6)], (128, 132, 138))
+        canvas.line([(x, edge + 6), (x, bottom - 6)], (112, 116, 122))
     canvas.line(arch(half - 2, edge, 0), (96, 100, 106), 2)
     if view == "rear":
         canvas.shade(
@@ -150,6 +158,13 @@ def _bonnet(canvas: Canvas, paint: Colour, profile: Profile, model: np.random.Ge
     for side in SIDES:
         canvas.shade(on_side(crease, side), fade(BLACK), opacity=0.22, feather=3)
         canvas.shade(on_side(np.subtract(crease, (9, 0)), side), fade(SKY), opacity=0.25, feather=2)
+
+
+def _livery(canvas: Canvas, paint: Colour, profile: Profile, model: np.random.Generator) -> None:
+    """Stripes across a flat face, where a car has its bonnet."""
+    stripe = pick(model, [colour for colour in _STRIPES if math.dist(colour, paint) > _STRIPE_CONTRAST])
+    for drop, width in ((10, 7), (20, 2)):
+        canvas.line(arch(profile.hips - 10, profile.window_bottom + drop - 4, 9), stripe, width)
 
 
 def _window(canvas: Canvas, profile: Profile, softness: float) -> None:

@@ -15,7 +15,7 @@ from retrieval.demo.shots import Light, Shot
 # The share of red, green and blue that each kind of sky or street lamp gives.
 _AMBIENT: dict[Light, list[tuple[float, float, float]]] = {
     "day": [(1.0, 1.0, 1.0), (1.06, 1.03, 0.96), (0.95, 0.99, 1.04)],
-    "dusk": [(0.8, 0.64, 0.54), (0.56, 0.58, 0.72)],
+    "dusk": [(0.74, 0.65, 0.56), (0.56, 0.6, 0.69)],
     "night": [(0.36, 0.28, 0.19), (0.22, 0.26, 0.33)],
 }
 _PLATE_LIGHT = {"day": 0.0, "dusk": 0.15, "night": 0.55}  # plates throw the camera's own lamp back
@@ -24,7 +24,7 @@ _NOISE = {"day": 2.0, "dusk": 3.0, "night": 4.0}
 _VIGNETTE = 0.22
 _COARSENESS = 4  # light varies slowly, so it is worked out on a grid this much coarser than the photo
 _UNIT_GAIN = 128
-_GRAIN_SIZE = 1024
+_GRAIN_SIZE, _GRAIN_MEAN, _GRAIN_DEVIATION = 1024, 128, 32
 
 
 def expose(
@@ -59,13 +59,13 @@ def add_noise(pixels: Pixels, deviation: float, rng: np.random.Generator) -> Pix
     height, width = pixels.shape[:2]
     top, left = rng.integers(_GRAIN_SIZE - height), rng.integers(_GRAIN_SIZE - width)
     grain = _grain()[top : top + height, left : left + width]
-    return np.asarray(cv2.addWeighted(pixels, 1, grain, deviation / 32, -deviation * 4), np.uint8)
+    weight = deviation / _GRAIN_DEVIATION
+    return np.asarray(cv2.addWeighted(pixels, 1, grain, weight, -weight * _GRAIN_MEAN), np.uint8)
 
 
 @cache
 def _grain() -> Pixels:
-    """Grey noise with a mean of 128 and a deviation of 32."""
-    noise = np.random.default_rng(0).normal(128, 32, (_GRAIN_SIZE, _GRAIN_SIZE, 1))
+    noise = np.random.default_rng(0).normal(_GRAIN_MEAN, _GRAIN_DEVIATION, (_GRAIN_SIZE, _GRAIN_SIZE, 1))
     return np.repeat(noise.clip(0, 255).astype(np.uint8), 3, axis=2)
 
 
@@ -85,7 +85,7 @@ def _illumination(
 
 def _bloom(scene: Pixels, lamps: Sequence[Lamp], zoom: float) -> NDArray[np.float32]:
     """Each lamp's burnt-out core, its halo, the streak that the lens adds, and its pool on the road."""
-    glow = _spot(scene, (0, 0), (1, 1)) * _tint((0, 0, 0))
+    glow = np.zeros_like(scene[::_COARSENESS, ::_COARSENESS], np.float32)
     for (x, y), colour in lamps:
         core = 2.4 * _spot(scene, (x, y), (23 * zoom, 14 * zoom))
         halo = 0.34 * _spot(scene, (x, y), (66 * zoom, 54 * zoom))

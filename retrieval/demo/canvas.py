@@ -23,7 +23,7 @@ PLASTIC: Colour = (38, 40, 44)
 AMBER: Colour = (235, 150, 40)
 
 _SUBPIXEL_BITS = 4
-_OPAQUE = 255
+OPAQUE = 255
 
 
 def rounded(points: ArrayLike, softness: float = 0.25) -> Points:
@@ -52,7 +52,9 @@ def box(centre: Point, width: float, height: float, softness: float = 0.08) -> P
 
 def box_corners(centre: Point, width: float, height: float) -> Points:
     """A rectangle's corners, clockwise from the top left."""
-    return np.array([(-1.0, -1.0), (1, -1), (1, 1), (-1, 1)]) * (width / 2, height / 2) + centre
+    x, y = centre
+    left, right, top, bottom = x - width / 2, x + width / 2, y - height / 2, y + height / 2
+    return np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
 
 
 def oval(centre: Point, width: float, height: float, corners: int = 24) -> Points:
@@ -78,9 +80,9 @@ def fade(*colours: Colour) -> list[list[Colour]]:
     return [[colour] for colour in colours]
 
 
-def blend(target: Pixels, source: ArrayLike, mask: ArrayLike, opacity: float = 1.0) -> None:
+def _blend(target: Pixels, source: ArrayLike, mask: ArrayLike, opacity: float = 1.0) -> None:
     """Lay the source over the target, in place, as far as the mask (0 to 255) lets it through."""
-    weight = np.asarray(mask, np.float32) * np.float32(opacity / _OPAQUE)
+    weight = np.asarray(mask, np.float32) * np.float32(opacity / OPAQUE)
     target[:] = cv2.blendLinear(np.asarray(source), target, weight, 1 - weight)
 
 
@@ -92,11 +94,11 @@ class Canvas:
 
     def fill(self, outline: Points, colour: Colour) -> None:
         """Fill with one flat colour."""
-        cv2.fillPoly(self.pixels, [_fixed(outline)], (*colour, _OPAQUE), cv2.LINE_AA, _SUBPIXEL_BITS)
+        cv2.fillPoly(self.pixels, [_fixed(outline)], (*colour, OPAQUE), cv2.LINE_AA, _SUBPIXEL_BITS)
 
     def line(self, points: ArrayLike, colour: Colour, width: int = 1, closed: bool = False) -> None:
         """Join the points with a smooth-edged line."""
-        ink = (*colour, _OPAQUE)
+        ink = (*colour, OPAQUE)
         cv2.polylines(self.pixels, [_fixed(points)], closed, ink, width, cv2.LINE_AA, _SUBPIXEL_BITS)
 
     def shade(self, outline: Points, mesh: ArrayLike, opacity: float = 1.0, feather: int = 0) -> None:
@@ -105,7 +107,7 @@ class Canvas:
         width, height = (np.ceil(outline.max(axis=0) - corner) + 2 + feather).astype(int)
         mask = np.zeros((height, width), np.uint8)
         inside = np.rint((outline - corner) * 2**_SUBPIXEL_BITS).astype(np.int32)
-        cv2.fillPoly(mask, [inside], (_OPAQUE,), cv2.LINE_AA, _SUBPIXEL_BITS)
+        cv2.fillPoly(mask, [inside], (OPAQUE,), cv2.LINE_AA, _SUBPIXEL_BITS)
         if feather:
             cv2.blur(mask, (2 * feather + 1, 2 * feather + 1), dst=mask)
         self._lay(np.asarray(mesh, np.uint8), mask, (corner[0], corner[1]), opacity)
@@ -121,7 +123,7 @@ class Canvas:
         target = self.pixels[max(top, 0) : top + height, max(left, 0) : left + width]
         colours = cv2.resize(cv2.cvtColor(mesh, cv2.COLOR_RGB2RGBA), (width, height))
         visible = np.s_[max(-top, 0) : HEIGHT - top, max(-left, 0) : WIDTH - left]
-        blend(target, colours[visible], mask[visible], opacity)
+        _blend(target, colours[visible], mask[visible], opacity)
 
 
 def _fixed(points: ArrayLike) -> NDArray[np.int32]:

@@ -12,7 +12,7 @@ Option = TypeVar("Option")
 
 def pick(rng: np.random.Generator, options: Sequence[Option]) -> Option:
     """One of the options, which keeps its type (``rng.choice`` would turn it into an array)."""
-    return options[rng.integers(len(options))]
+    return options[int(rng.integers(len(options)))]
 
 
 def new_seed(rng: np.random.Generator) -> int:

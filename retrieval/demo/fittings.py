@@ -40,6 +40,7 @@ class Lamp(NamedTuple):
 _BEAMS: tuple[Colour, ...] = ((255, 238, 200), (226, 236, 255), (255, 248, 232))
 _TAIL_LIGHT: Colour = (255, 44, 28)
 _REFLECTOR = fade((70, 76, 86), (206, 214, 224), (150, 158, 170), (84, 90, 100))
+_SMOKED_REFLECTOR = fade((24, 26, 32), (84, 92, 104), (176, 184, 196), (60, 64, 72))
 _RED_LENS = fade((110, 14, 20), (206, 34, 36), (96, 10, 16))
 _MAKES = ("VELMAR", "ORSANA", "KESTRA", "NUVARO", "TALVIK", "BRENOR")
 
@@ -55,6 +56,8 @@ def draw_fittings(canvas: Canvas, vehicle: Vehicle, view: View, profile: Profile
     model = np.random.default_rng([vehicle.model, 2])
     lamp = _lamp_outline(vehicle, profile, model)
     if view == "front":
+        if vehicle.body not in CARS:
+            _plain_bumper(canvas, profile)
         _intakes(canvas, profile, model)
         _grille(canvas, profile, lamp[:, 0].min() - 4, model)
         _headlamps(canvas, lamp, model)
@@ -79,15 +82,16 @@ def _lamp_outline(vehicle: Vehicle, profile: Profile, model: np.random.Generator
 
 def _headlamps(canvas: Canvas, outline: Points, model: np.random.Generator) -> None:
     x, y = outline.mean(axis=0)
+    running_light = (outline - (x, y)) * (0.88, 0.78) + (x, y)
     size, offsets = model.uniform(15, 22), pick(model, [(-13, 12), (0,), (-17, 0, 17), (-12, 10)])
-    has_indicator = model.random() < 0.6
+    has_indicator, housing = model.random() < 0.5, pick(model, [_REFLECTOR, _SMOKED_REFLECTOR])
     for side in SIDES:
-        canvas.shade(on_side(outline, side), _REFLECTOR)
+        canvas.shade(on_side(outline, side), housing)
+        canvas.line(on_side(running_light, side), WHITE, 1, closed=True)
         for offset in offsets:
             centre = (side * (x + offset), y + 3 - offset / 5)
-            canvas.shade(oval(centre, size, size), fade(BLACK, (120, 134, 152)))
-            canvas.line(oval(centre, size, size), WHITE, closed=True)
-            canvas.fill(oval((centre[0] - 2, centre[1] - 2), 4, 4), WHITE)
+            canvas.shade(oval(centre, size, size), fade(PLASTIC, WHITE, (110, 122, 140)))
+            canvas.line(oval(centre, size, size), (84, 90, 100), closed=True)
         if has_indicator:
             canvas.fill(box((side * (outline[:, 0].max() - 9), y - 2), 8, 15, 0.25), AMBER)
         canvas.line(on_side(outline, side), PLASTIC, 2, closed=True)
@@ -115,7 +119,7 @@ def _grille(canvas: Canvas, profile: Profile, half: float, model: np.random.Gene
         for y in np.arange(top + 6, bottom, pitch):
             bars.line(arch(half, y - 2, 4), WHITE, 2)
     else:
-        for x in np.arange(-12, 13) * pitch:
+        for x in range(-12 * pitch, 13 * pitch, pitch):
             for slant in (-40, 40) if pattern == "mesh" else (0,):
                 bars.line([(x + slant, top), (x - slant, bottom)], WHITE)
     opening = Canvas()
@@ -124,6 +128,13 @@ def _grille(canvas: Canvas, profile: Profile, half: float, model: np.random.Gene
     mask = np.asarray(cv2.min(bars.pixels[rows], opening.pixels[rows]), np.uint8)
     canvas.stencil(mask, (0, (top + bottom) / 2), fade(CHROME, (84, 88, 94)), model.uniform(0.5, 1))
     canvas.line(outline, pick(model, [CHROME, CHROME, PLASTIC]), 2, closed=True)
+
+
+def _plain_bumper(canvas: Canvas, profile: Profile) -> None:
+    """Working vehicles go without a painted one."""
+    top, hips = profile.plate - 30, profile.hips
+    outline = symmetric([(hips / 2, top + 4), (hips + 2, top - 6), (hips - 4, GROUND - 4)], 0.07)
+    canvas.shade(outline, fade((104, 108, 114), (58, 61, 66), PLASTIC, (24, 25, 28)))
 
 
 def _intakes(canvas: Canvas, profile: Profile, model: np.random.Generator) -> None:

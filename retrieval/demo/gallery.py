@@ -21,13 +21,13 @@ DEFAULT_SEED = 7
 # Photos of each vehicle, in the fleet's order.
 _PHOTO_COUNTS = (
     *(12, 10, 11, 9, 9, 10, 8, 7, 7, 9, 7, 6, 6, 5, 7, 5, 4, 6, 5, 4),
-    *(3, 4, 3, 2, 2, 1, 1, 2, 9, 8, 7, 6, 8, 7, 7, 6, 6, 5, 4, 5),
+    *(5, 6, 4, 2, 2, 1, 1, 2, 9, 8, 7, 6, 8, 7, 7, 6, 6, 5, 6, 5),
 )
 _QUERY_COUNTS = {"day": 6, "night": 6, "crop": 6, "far": 30, "covered": 20, "glare": 20}
 _PAIRS = 2
 _FEWEST_PHOTOS_TO_QUERY = 4
 _FAR_SIZE, _FAR_ZOOM = (160, 160), 0.76
-_QUALITY, _SMALL_PHOTO_QUALITY = 70, 85  # a small photo has no detail to spare, and costs few bytes
+_QUALITY, _SMALL_PHOTO_QUALITY = 66, 85  # a small photo has no detail to spare, and costs few bytes
 
 
 class _Photo(NamedTuple):

@@ -6,10 +6,11 @@ import numpy as np
 from retrieval.demo.canvas import Pixels, Points
 from retrieval.demo.chance import clouds, pick
 
-_LINE_COLOURS = ((214, 214, 206), (214, 214, 206), (206, 170, 66))
-_LANE_HALF_WIDTH = 250  # pixels, at the bottom of the photo and a zoom of 1
-_NARROWING = 0.68  # the lane's width at the top of the photo, as a share of that at the bottom
-_DRIFT = 60  # how far the lane's far end moves sideways at full turn
+_LINE_COLOURS = (*[(196, 196, 190)] * 4, (190, 164, 84))
+_LANE_HALF_WIDTH = 285  # pixels, at the bottom of the photo and a zoom of 1
+_NARROWING = 0.66  # the lane's width at the top of the photo, as a share of that at the bottom
+_DRIFT = 44  # how far the lane's far end moves sideways at full turn
+_TWO_LANES = (-1.6, 0.3, 1.8)  # their edges, in half-widths from the middle of a wide photo
 _SOLID, _DASHED = [(0.0, 1.0)], [(-0.4, -0.24), (0.0, 0.2), (0.48, 0.8)]
 
 
@@ -21,13 +22,12 @@ def draw_road(size: tuple[int, int], zoom: float, turn: float, rng: np.random.Ge
     tone = rng.uniform(96, 136) + 7 * clouds(rng, coarse, 5) + 2.5 * clouds(rng, coarse, 60) + 5 * tracks
     asphalt = (tone[..., np.newaxis] * (1, 1, rng.uniform(0.98, 1.06))).astype(np.uint8)
     road = np.asarray(cv2.resize(asphalt, size), np.uint8)
-    for lane_edge in (-1, 1):
-        near = lane_edge * _LANE_HALF_WIDTH * zoom * width / height + rng.uniform(-16, 16)
+    for lane_edge in (-1, 1) if width == height else _TWO_LANES:
+        near = lane_edge * _LANE_HALF_WIDTH * zoom + rng.uniform(-16, 16)
         ends = np.array([(width / 2 + near * _NARROWING + turn * _DRIFT, 0), (width / 2 + near, height)])
         _marking(road, ends[0], ends[1], zoom, rng)
-    crack = rng.uniform((0, 0), size) + np.cumsum(rng.uniform((-9, 2), (9, 16), (14, 2)), axis=0)
-    cv2.polylines(road, [crack.astype(np.int32)], False, (78, 78, 80), 1, cv2.LINE_AA)
-    return road
+    wear = 1 - 0.05 * np.abs(clouds(rng, size, 130))[..., np.newaxis]
+    return np.asarray(road * wear, np.uint8)
 
 
 def _marking(road: Pixels, far: Points, near: Points, zoom: float, rng: np.random.Generator) -> None:

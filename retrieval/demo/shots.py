@@ -27,7 +27,7 @@ class Shot:
     exposure: float = 1.0
     blur: float = 0.0  # length of the motion streak, in pixels
     glare: float = 0.0  # 0 to 1: how much of the plate a flare washes out
-    mud: float = 0.0  # 0 to 1: how much of the plate is dirty
+    mud: float = 0.0  # 0 to 1: the share of the plate's width under mud
     hidden: float = 0.0  # 0 to 1: the share of the plate's width behind a scrap of paper
     covered: bool = False  # the whole plate is hidden
 
@@ -58,8 +58,8 @@ def partly_readable(shot: Shot, rng: np.random.Generator) -> Shot:
         [
             replace(shot, glare=rng.uniform(0.6, 1.0)),
             replace(shot, glare=rng.uniform(0.5, 0.8), blur=rng.uniform(4, 6)),
-            replace(shot, mud=rng.uniform(0.45, 0.7)),
-            replace(shot, mud=rng.uniform(0.3, 0.5), blur=rng.uniform(6, 9)),
+            replace(shot, mud=rng.uniform(0.25, 0.5)),
+            replace(shot, mud=rng.uniform(0.1, 0.25), blur=rng.uniform(5, 7.5)),
         ],
     )
 

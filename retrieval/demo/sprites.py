@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from retrieval.demo.bodywork import SKY, draw_bodywork, window_outline
-from retrieval.demo.canvas import BLACK, WIDTH, Canvas, Pixels, Points, box, box_corners
+from retrieval.demo.canvas import BLACK, OPAQUE, WIDTH, Canvas, Pixels, Points, box, box_corners
 from retrieval.demo.chance import clouds
 from retrieval.demo.fittings import Lamp, draw_fittings
 from retrieval.demo.marks import draw_marks
@@ -18,7 +18,7 @@ from retrieval.demo.vehicles import CARS, Profile, Vehicle, View, profile_of
 
 _PLATE_SCALE = 0.44
 _CAR_LEAN, _UPRIGHT_LEAN = 0.13, 0.06  # sideways shift for each pixel of height, at full turn
-_REFLECTION_STRENGTH = {"day": 0.34, "dusk": 0.24, "night": 0.1}
+_REFLECTION_STRENGTH = {"day": 0.42, "dusk": 0.24, "night": 0.1}
 
 
 class Sprite(NamedTuple):
@@ -57,7 +57,7 @@ def _reflect_sky(canvas: Canvas, profile: Profile, strength: float, rng: np.rand
     sky *= np.linspace(2, 0, size[1], dtype=np.float32).clip(0, 1)[:, np.newaxis] * strength
     glass = Canvas()
     glass.fill(window_outline(profile), SKY)
-    gloss = cv2.max(glass.pixels[:rows, :, 3], canvas.pixels[:rows, :, 3] // 3)
+    gloss = cv2.max(glass.pixels[:rows, :, 3], canvas.pixels[:rows, :, 3] // 2)
     mask = np.asarray(gloss * cv2.resize(sky, (WIDTH, rows)), np.uint8)
     canvas.stencil(mask, (0, rows / 2), [[SKY]])
 
@@ -77,6 +77,6 @@ def _mount_plate(
     centre = (0, profile.plate)
     canvas.fill(box((0, profile.plate + 1), width + 4, height + 5, 0.03), BLACK)
     scaled = cv2.resize(face, (width, height), interpolation=cv2.INTER_AREA)
-    canvas.stencil(np.full((height, width), 255, np.uint8), centre, scaled)
+    canvas.stencil(np.full((height, width), OPAQUE, np.uint8), centre, scaled)
     obstruct(canvas, centre, (width, height), shot, rng)
     return box_corners(centre, width, height)

@@ -15,17 +15,17 @@ View = Literal["front", "rear"]
 CARS: tuple[Body, ...] = ("saloon", "hatchback", "suv")
 BODIES_IN_TRAFFIC: tuple[Body, ...] = ("saloon", *CARS, "van", *CARS, "truck", "bus")
 PAINTS: dict[str, Colour] = {
-    "white": (226, 228, 228),
-    "red": (168, 28, 34),
+    "white": (212, 215, 217),
+    "red": (150, 32, 38),
     "black": (26, 28, 34),
     "silver": (164, 170, 178),
-    "blue": (34, 84, 158),
-    "yellow": (226, 174, 38),
+    "blue": (40, 80, 140),
+    "yellow": (208, 164, 52),
     "graphite": (76, 82, 92),
-    "green": (30, 98, 76),
-    "pearl": (214, 210, 198),
+    "green": (34, 84, 70),
+    "pearl": (202, 199, 190),
     "navy": (28, 42, 84),
-    "orange": (202, 92, 34),
+    "orange": (178, 92, 48),
     "wine": (98, 26, 42),
     "teal": (70, 140, 156),
 }
