@@ -1,0 +1,50 @@
+"""Read plate characters by k nearest neighbours, and keep the neighbours as the explanation.
+
+A picture is a uint8 array, grey or RGB. Whatever a user can mend raises a `PlateSearchError`.
+
+    model = load_model(path)                          # or Model(read_samples(folder))
+    model = learn_from_plates([(plate, "AB123CD"), ...]).model
+    save_model(model, path)
+    classic = Model(model.samples, Features.CLASSIC)  # the same samples under the other feature set
+
+    [prediction] = model.classify([character], k=5)   # .label, .votes, .neighbours
+    prediction.neighbours[0]                          # .label, .distance, .picture
+
+    plate = locate_plate(photo)                       # a whole vehicle, or already a plate
+    cut = cut_plate(plate)                            # .picture, .boxes, .characters; needs no model
+    reading = read_plate(model, plate, k=5)           # .text, .cut, .predictions; the model helps to cut
+
+    result = evaluate(model.samples, model.features)  # .accuracy, .by_class, .by_k, .counts, .confusions
+"""
+
+from retrieval.characters.cutting import Cut, cut_plate
+from retrieval.characters.datasets import load_character, read_samples, write_matrices
+from retrieval.characters.evaluation import Evaluation, evaluate
+from retrieval.characters.locating import locate_plate
+from retrieval.characters.model import DEFAULT_K, Features, Model, Neighbour, Prediction
+from retrieval.characters.plates import Learnt, PlateReading, learn_from_plates, read_plate
+from retrieval.characters.samples import Samples
+from retrieval.characters.storage import load_model, save_model
+
+__all__ = [
+    "DEFAULT_K",
+    "Cut",
+    "Evaluation",
+    "Features",
+    "Learnt",
+    "Model",
+    "Neighbour",
+    "PlateReading",
+    "Prediction",
+    "Samples",
+    "cut_plate",
+    "evaluate",
+    "learn_from_plates",
+    "load_character",
+    "load_model",
+    "locate_plate",
+    "read_plate",
+    "read_samples",
+    "save_model",
+    "write_matrices",
+]

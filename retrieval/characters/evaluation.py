@@ -1,0 +1,90 @@
+"""Measure k-NN on samples that it has not seen."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from retrieval.arrays import Array, Integers
+from retrieval.characters.model import Features, Model
+from retrieval.characters.samples import Samples
+from retrieval.errors import LabelError, SettingsError
+
+LARGEST_K = 15  # where the curve of accuracy against k ends, unless a larger k is asked for
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    k: int
+    trained: int
+    tested: int
+    accuracy: float
+    by_class: dict[str, tuple[int, int]]  # label: (right, tested)
+    by_k: dict[int, float]
+    counts: dict[tuple[str, str], int]  # the confusion matrix, (true, read): count, commonest first
+
+    @property
+    def confusions(self) -> list[tuple[str, str, int]]:
+        """The mistakes as (true, read, count), commonest first."""
+        return [(true, read, count) for (true, read), count in self.counts.items() if true != read]
+
+
+def evaluate(
+    samples: Samples,
+    features: Features = Features.HOG,
+    k: int | None = None,
+    test_share: float = 0.2,
+    seed: int = 0,
+) -> Evaluation:
+    """Learn from one side of `split` and read the other. `model.samples` evaluates a loaded model."""
+    held = split(samples, test_share, seed)
+    model, test = Model(samples.select(~held), features), samples.select(held)
+    if not len(test):
+        raise LabelError("too few samples to test on: a class needs two that are not copies or of one plate")
+    k = model.check_k(k)
+    largest = max(k, min(LARGEST_K, len(model.samples)))
+    found = list(zip(*model.nearest(model.vectors_of(test), largest), strict=True))
+    readings = {
+        size: [next(iter(model.vote(indices[:size], distances[:size]))) for indices, distances in found]
+        for size in sorted({k, *range(1, min(largest, LARGEST_K) + 1)})
+    }
+    by_k = {size: float(np.mean(test.labels == labels)) for size, labels in readings.items()}
+    truths = test.labels.tolist()
+    counts = Counter(sorted(zip(truths, readings[k], strict=True)))
+    by_class = {label: (counts[label, label], count) for label, count in sorted(Counter(truths).items())}
+    return Evaluation(k, len(model.samples), len(test), by_k[k], by_class, by_k, dict(counts.most_common()))
+
+
+def split(samples: Samples, test_share: float = 0.2, seed: int = 0) -> Array:
+    """Choose about `test_share` of each class. Returns (n,) bool, true for the test side.
+
+    Copies, and the characters of one plate, stay on one side. Every class keeps a sample to learn from.
+    """
+    if not 0 < test_share < 1:
+        raise SettingsError(f"the test share is {test_share}, but must be above 0 and below 1")
+    if seed < 0:
+        raise SettingsError(f"the seed is {seed}, but cannot be negative")
+    _, classes, sizes = np.unique(samples.labels, return_inverse=True, return_counts=True)
+    wanted, taken = np.maximum(sizes * test_share, 1), np.zeros_like(sizes)
+    held = np.zeros(len(samples), bool)
+    families = _families(samples)
+    for number in np.random.default_rng(seed).permutation(len(families)):
+        after = taken + np.bincount(classes[families[number]], minlength=len(sizes))
+        # The second test lets a family in when that brings the classes nearer to their shares, or no further.
+        nearer = np.square(after - wanted).sum() <= np.square(taken - wanted).sum()
+        if (after < sizes).all() and (nearer or not taken.any()):
+            held[families[number]], taken = True, after
+    return held
+
+
+def _families(samples: Samples) -> list[Integers]:
+    """The indices of samples that belong together: by plate, or as copies to either feature set."""
+    # Imported here because SciPy takes longer to import than a batch of characters takes to read.
+    from scipy.cluster.hierarchy import DisjointSet
+
+    families = DisjointSet(range(len(samples)))
+    for values in (samples.groups, samples.glyphs, samples.matrices):
+        first: dict[bytes, int] = {}
+        for index, value in enumerate(values):
+            families.merge(index, first.setdefault(value.tobytes(), index))
+    return [np.array(sorted(members)) for members in families.subsets()]
