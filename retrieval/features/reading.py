@@ -96,3 +96,20 @@ def _unit_odds(characters: Array) -> Floats:
     odds, codes = characters["odds"].astype(np.float32), fold(characters["codes"])
     merged = np.einsum("...ab,...b->...a", codes[..., :, None] == codes[..., None, :], odds)
     return np.asarray(odds / np.sqrt(np.maximum((odds * merged).sum(axis=-1, keepdims=True), 1e-12)))
+
+
+def blend(readings: list[Reading]) -> Reading:
+    """Pool several readings of one plate. The first decides how many characters there are."""
+    first = readings[0].characters
+    others = np.stack([reading.padded() for reading in readings])
+    partners = align(agreement(first, others), lengths_of(others))
+    blended = np.zeros(len(first), CHARACTER)
+    for place, column in enumerate(partners.T):
+        seen = others[column >= 0, column[column >= 0]]
+        votes: dict[int, float] = {}
+        for code, odds in zip(seen["codes"].ravel().tolist(), seen["odds"].ravel().tolist(), strict=True):
+            votes[code] = votes.get(code, 0.0) + odds
+        best = sorted(votes, key=lambda code: -votes[code])[:ALTERNATIVES]
+        blended["codes"][place, : len(best)] = best
+        blended["odds"][place, : len(best)] = [votes[code] / len(readings) for code in best]
+    return Reading(blended)

@@ -1,0 +1,25 @@
+"""The command line. Commands import the engine only when they run, so that `--help` is instant."""
+
+import sys
+
+import typer
+
+from retrieval.cli import characters
+from retrieval.cli.output import print_problem
+from retrieval.errors import PlateSearchError
+
+app = typer.Typer(
+    help="Find a gallery's other photos of a licence plate.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.add_typer(characters.app, name="characters")
+
+
+def main() -> None:
+    try:
+        app(prog_name="plate-search")
+    except PlateSearchError as error:
+        print_problem(str(error))
+        sys.exit(1)

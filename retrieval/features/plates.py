@@ -1,0 +1,29 @@
+"""A plate found in a photo."""
+
+from dataclasses import dataclass
+
+from retrieval.arrays import Floats
+from retrieval.features.reading import Reading
+
+PLATE_LIKE = 0.5  # the likeness from which a line counts as a plate and not as other text
+LEGIBLE = 0.6  # the confidence from which a plate counts as read
+
+
+@dataclass(frozen=True, eq=False)
+class Plate:
+    reading: Reading
+    corners: Floats  # (4, 2) x and y, clockwise from the top left
+    likeness: float  # 0 to 1: how much the line looks like a plate
+
+    @property
+    def text(self) -> str:
+        return self.reading.text
+
+    @property
+    def confidence(self) -> float:
+        return self.reading.confidence
+
+    @property
+    def is_read(self) -> bool:
+        """Whether this is a plate, read well enough to be called present or absent."""
+        return self.likeness >= PLATE_LIKE and self.confidence >= LEGIBLE
