@@ -3,7 +3,7 @@
 A picture is a uint8 array, grey or RGB. Whatever a user can mend raises a `PlateSearchError`.
 
     model = load_model(path)                          # or Model(read_samples(folder))
-    model = learn_from_plates([(plate, "AB123CD"), ...]).model
+    model = learn_from_plates([(plate, "AB123CD"), ...]).model  # or from gallery_plates(folder)
     save_model(model, path)
     classic = Model(model.samples, Features.CLASSIC)  # the same samples under the other feature set
 
@@ -20,11 +20,12 @@ A picture is a uint8 array, grey or RGB. Whatever a user can mend raises a `Plat
 from retrieval.characters.cutting import Cut, cut_plate
 from retrieval.characters.datasets import load_character, read_samples, write_matrices
 from retrieval.characters.evaluation import Evaluation, evaluate
-from retrieval.characters.locating import locate_plate
+from retrieval.characters.learning import Learnt, learn_from_plates
+from retrieval.characters.locating import gallery_plates, locate_plate
 from retrieval.characters.model import DEFAULT_K, Features, Model, Neighbour, Prediction
-from retrieval.characters.plates import Learnt, PlateReading, learn_from_plates, read_plate
+from retrieval.characters.plates import PlateReading, read_plate
 from retrieval.characters.samples import Samples
-from retrieval.characters.storage import load_model, save_model
+from retrieval.characters.storage import check_destination, load_model, save_model
 
 __all__ = [
     "DEFAULT_K",
@@ -37,8 +38,10 @@ __all__ = [
     "PlateReading",
     "Prediction",
     "Samples",
+    "check_destination",
     "cut_plate",
     "evaluate",
+    "gallery_plates",
     "learn_from_plates",
     "load_character",
     "load_model",

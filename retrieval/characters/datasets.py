@@ -12,6 +12,7 @@ from retrieval.characters.tables import TABLE_NAME, class_key, class_name, forma
 from retrieval.errors import FolderError, LabelError, PhotoError
 from retrieval.folders import PHOTO_SUFFIXES, find_photos
 from retrieval.photos import load_photo, to_grey
+from retrieval.progress import Progress, silent
 
 _LAYOUTS = "use a folder for each class, or files named <class>_<id>"
 
@@ -27,7 +28,7 @@ def read_samples(
     folder: Path,
     table: Path | None = None,
     on_skip: Callable[[PhotoError], None] | None = None,
-    progress: Callable[[str, int, int], None] | None = None,
+    progress: Progress = silent,
 ) -> Samples:
     """Read `<class>/<file>` and `<class>_<id>` files, renaming classes by `table` or the folder's own.
 
@@ -43,8 +44,7 @@ def read_samples(
                 if on_skip is None:
                     raise
                 on_skip(error)
-            if progress:
-                progress("Reading characters", done, len(labels))
+            progress("Reading characters", done, len(labels))
 
     return Samples.of(pairs())
 

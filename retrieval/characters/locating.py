@@ -1,8 +1,53 @@
-"""Find the plate in a photo of a whole vehicle."""
+"""Find the plates in photos of whole vehicles. The neural reader says where, and its text is not used."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
 
 from retrieval.arrays import Pixels
+from retrieval.errors import FolderError, LabelError, PhotoError
+from retrieval.features.regions import extent, straighten
+from retrieval.folders import find_photos
+from retrieval.labels import label_photos
+from retrieval.photos import load_photo
+from retrieval.progress import Progress, silent
+
+_HEIGHT = 64
+_MARGIN = (0.3, 0.15)  # of the text's height, at the ends and at top and bottom
+_FILLS = 0.55  # of the photo's width
 
 
 def locate_plate(photo: Pixels) -> Pixels:
-    """Return a picture of the photo's most likely plate, or the photo itself if none is found."""
-    return photo
+    """Return a picture of the RGB photo's likeliest plate; the photo itself if it is one, or shows none."""
+    # Imported here, so that reading single characters does not wait for ONNX Runtime.
+    from retrieval.features.reader import load_reader
+
+    plates = load_reader().read(photo)
+    if not plates:
+        return photo
+    width, height = extent(plates[0].corners)
+    if width > _FILLS * photo.shape[1] and height > 0.35 * photo.shape[0]:
+        return photo  # cropping again could only lose a character that the reader missed
+    aspect = (width / height + 2 * _MARGIN[0]) / (1 + 2 * _MARGIN[1])
+    return straighten(photo, plates[0].corners, (round(_HEIGHT * aspect), _HEIGHT), _MARGIN)
+
+
+def gallery_plates(
+    folder: Path, on_skip: Callable[[PhotoError], None] | None = None, progress: Progress = silent
+) -> Iterator[tuple[Pixels, str]]:
+    """Yield (plate picture, label) for each labelled photo, as `learn_from_plates` takes them.
+
+    An unreadable photo goes to `on_skip`; without that, it raises.
+    """
+    if not (paths := find_photos(folder)):
+        raise FolderError(f"{folder}: no photos")
+    labelled = [(path, label) for path, label in zip(paths, label_photos(paths).values, strict=True) if label]
+    if not labelled:
+        raise LabelError(f"{folder}: no photo is labelled; file each as <plate>/<photo> or <plate>_<id>")
+    for done, (path, label) in enumerate(labelled, 1):
+        try:
+            yield locate_plate(load_photo(folder / path).pixels), label
+        except PhotoError as error:
+            if on_skip is None:
+                raise
+            on_skip(error)
+        progress("Finding plates", done, len(labelled))

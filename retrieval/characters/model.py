@@ -71,6 +71,11 @@ class Model:
             found = self._nearest_in_either_polarity(pictures, k)
         return [self._predict(indices, distances) for indices, distances in zip(*found, strict=True)]
 
+    def strangeness(self, characters: Sequence[Pixels]) -> Floats:
+        """(n,): the distance to the nearest sample from each of a cut's grey, dark-on-white characters."""
+        glyphs = np.array([to_glyph(255 - character) for character in characters])
+        return self.nearest(self._project(describe(glyphs)), 1)[1][:, 0]
+
     def check_k(self, k: int | None) -> int:
         """Return `k` if this model allows it; for None, the default or all samples if those are fewer."""
         if k is None:

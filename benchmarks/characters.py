@@ -1,0 +1,86 @@
+"""Learn characters from half of a folder's plates, and read the other half's with k-NN.
+
+    python -m benchmarks.characters FOLDER [--locate] [--features classic]
+
+FOLDER holds `<plate>/<photo>`. A cut with the wrong number of characters has all of them wrong. Times are
+processor time.
+"""
+
+import argparse
+import json
+import time
+from pathlib import Path, PurePosixPath
+from statistics import mean
+
+import numpy as np
+
+from retrieval.arrays import Pixels
+from retrieval.characters import Features, Model, learn_from_plates, locate_plate, read_plate
+from retrieval.characters.learning import UNKNOWN, plain_text
+from retrieval.errors import PhotoError
+from retrieval.folders import find_photos
+from retrieval.photos import load_photo
+
+Plates = list[tuple[Pixels, str]]
+
+
+def load_halves(folder: Path, locate: bool, seed: int) -> tuple[Plates, Plates]:
+    """Split by plate, so that no plate is both learnt and read."""
+    labels = {path: plain_text(PurePosixPath(path).parent.name) for path in find_photos(folder)}
+    learnt = set(np.random.default_rng(seed).permutation(sorted(set(labels.values())))[::2].tolist())
+    halves: tuple[Plates, Plates] = ([], [])
+    for path, label in labels.items():
+        pixels = load_photo(folder / path).pixels
+        halves[label not in learnt].append((locate_plate(pixels) if locate else pixels, label))
+    return halves
+
+
+def read_all(model: Model, plates: Plates) -> tuple[list[str], list[Pixels]]:
+    """Each plate's text, and the pictures of all the characters."""
+    texts, characters = [], []
+    for picture, _ in plates:
+        try:
+            reading = read_plate(model, picture)
+        except PhotoError:
+            texts.append("")
+        else:
+            texts.append(reading.text.removeprefix(UNKNOWN))
+            characters += reading.cut.characters
+    return texts, characters
+
+
+def measure(training: Plates, test: Plates, features: Features) -> dict[str, float]:
+    model = learn_from_plates(training, features).model
+    start = time.process_time()
+    texts, characters = read_all(model, test)
+    middle = time.process_time()
+    model.classify(characters)
+    end = time.process_time()
+    pairs = [(text, label) for text, (_, label) in zip(texts, test, strict=True)]
+    right = sum(sum(map(str.__eq__, text, label)) for text, label in pairs if len(text) == len(label))
+    return {
+        "samples": len(model.samples),
+        "photos_read": len(test),
+        "cuts_fitting": mean(len(text) == len(label) for text, label in pairs),
+        "characters_right": right / sum(len(label) for _, label in pairs),
+        "plates_right": mean(text == label for text, label in pairs),
+        "plate_ms": 1000 * (middle - start) / len(test),
+        "character_ms": 1000 * (end - middle) / max(len(characters), 1),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--locate", action="store_true", help="the photos show whole vehicles")
+    parser.add_argument("--features", type=Features, choices=list(Features), default=Features.HOG)
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    figures = measure(*load_halves(options.folder, options.locate, options.seed), options.features)
+    print(
+        json.dumps({"set": options.folder.name} | {name: round(value, 3) for name, value in figures.items()})
+    )
+
+
+if __name__ == "__main__":
+    main()

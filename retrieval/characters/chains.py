@@ -1,0 +1,41 @@
+"""Choose, among overlapping spans, the chain that is most like a line of print."""
+
+import numpy as np
+
+from retrieval.arrays import Floats, Integers
+from retrieval.characters.straightening import ROW_HEIGHT
+
+# A font's usual character width is near one of these. All are tried at once, along the first axis.
+_WIDTHS = ROW_HEIGHT * np.geomspace(0.3, 0.95, 11)[:, None]
+_TOO_WIDE, _TOO_NARROW, _CROWDED, _FAR = 1.5, 0.5, 2.0, 0.5  # what each costs
+_WIDEST_GAP = 1.3 * ROW_HEIGHT
+
+
+def best_chain(spans: Integers, scores: Floats) -> tuple[float, list[int]]:
+    """Return the best total and its spans' indices, by dynamic programming. `spans` (n, 2) are in order."""
+    if not len(spans):
+        return 0, []
+    totals, links = _gains(spans, scores), _links(spans)
+    for index in range(1, len(spans)):
+        totals[:, index] += (totals + links[:, index]).max(axis=1, initial=0)
+    font, last = np.unravel_index(totals.argmax(), totals.shape)
+    chain = [int(last)]
+    while (offers := totals[font] + links[font, chain[0]]).max() > 0:
+        chain.insert(0, int(offers.argmax()))
+    return float(totals.max()), chain
+
+
+def _gains(spans: Integers, scores: Floats) -> Floats:
+    """(fonts, n): a span's worth. It grows with width, or two halves would always beat a whole."""
+    ratios = (spans[:, 1] - spans[:, 0]) / _WIDTHS
+    worth = scores * np.clip(ratios, 0.6, 1) * (2 * _WIDTHS / ROW_HEIGHT) ** 0.6
+    misfit = _TOO_WIDE * np.maximum(ratios - 1.1, 0) + _TOO_NARROW * np.clip(0.85 - ratios, 0, 0.4)
+    return np.asarray(worth - misfit)
+
+
+def _links(spans: Integers) -> Floats:
+    """(fonts, n, n): what it adds, at most 0, for a span to follow another. Even a 1 keeps its distance."""
+    centres, gaps = spans.mean(axis=1), spans[:, :1] - spans[:, 1]
+    pitches = (centres[:, None] - centres) / _WIDTHS[:, :, None]
+    costs = _CROWDED * np.maximum(0.9 - pitches, 0) + _FAR * np.maximum(gaps / ROW_HEIGHT - 0.5, 0)
+    return np.where((gaps >= 0) & (gaps <= _WIDEST_GAP), -costs, -np.inf)

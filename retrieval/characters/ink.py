@@ -1,0 +1,112 @@
+"""The ink of a straightened row, and the spans of it that are shaped like a character."""
+
+from itertools import combinations
+
+import cv2
+import numpy as np
+
+from retrieval.arrays import Floats, Integers, Pixels
+from retrieval.characters.straightening import BODY, MARGIN, ROW_HEIGHT
+
+OVERSHOOT = 2  # pixel rows kept above and below the characters' estimated height
+_PADDING = 3
+_INKED = 0.4  # a column with less ink is a gap
+_FAINT = 0.3  # fainter ink than this is the blur around a stroke
+_WIDEST = 1.15 * ROW_HEIGHT
+_NARROW = 0.3 * ROW_HEIGHT
+_ABOVE, _BELOW = np.s_[MARGIN - 4 : MARGIN - 1], np.s_[1 - MARGIN : 4 - MARGIN]
+
+# What each flaw takes from a span's score, which starts a little above 1.
+_PERFECT = 1.15
+_SHORT = 1.75  # it does not reach from top to bottom: a rivet or a separator
+_TORN = 0.5  # its sides cut through ink
+_AT_RIM = 0.7  # it touches the picture's edge
+_OVERLONG = 0.8  # it goes on above and below the row: a border. Twice this if it is narrow.
+_HOLLOW = 1.3  # it has an empty column: two characters, or else one of several strokes
+_OFF_PLATE = 0.3  # its ground is not the plate's
+_SOLID = 2.0  # it is a wide block without detail: a flag or the bodywork
+
+
+class Ink:
+    """A straightened grey row, taken as light characters on a darker ground.
+
+    `spans` (n, 2) are the left and right of each possible character, in order; they overlap.
+    `scores` (n,) say how much each is shaped like one, from 0 to about 1.
+    """
+
+    def __init__(self, grey: Pixels) -> None:
+        self._grey = cv2.GaussianBlur(grey.astype(np.float32), (0, 0), 0.7)
+        ground = _ground(self._grey)
+        raised = np.maximum(self._grey - ground, 0)
+        contrast, level = _contrast(raised), np.median(ground[BODY], axis=0)
+        quarter = len(level) // 4
+        self._strokes = np.minimum(raised / contrast, 1)  # without long level lines
+        self._lit = np.clip((self._grey - level) / contrast, 0, 1)  # with them
+        self._strangeness = np.abs(level - np.median(level[quarter : len(level) - quarter])) / contrast
+        self._profile = _profile(self._strokes)
+        spans = _spans(self._profile)
+        scores = np.array([_PERFECT - self._flaws(left, right) for left, right in spans.tolist()])
+        self.spans: Integers = spans[scores > 0]
+        self.scores: Floats = scores[scores > 0]
+
+    def character(self, left: int, right: int) -> Pixels:
+        """A span's picture: grey, dark on white, with a margin."""
+        part = self._strokes[MARGIN - OVERSHOOT : OVERSHOOT - MARGIN, max(left - 1, 0) : right + 1]
+        shades = np.rint(255 * np.clip((part - _FAINT) / (1 - _FAINT), 0, 1)).astype(np.uint8)
+        return np.asarray(255 - np.pad(shades, _PADDING))
+
+    def lightness(self, left: int, right: int) -> float:
+        """From -1 to 1: how much lighter the row is than the plate beside it, as light ink would make it."""
+        part = self._grey[:, left:right]
+        beside = (part[MARGIN - 3 : MARGIN].mean() + part[-MARGIN : 3 - MARGIN].mean()) / 2
+        return float(np.clip((part[BODY].mean() - beside) / (part[BODY].std() + 1), -1, 1))
+
+    def _flaws(self, left: int, right: int) -> float:
+        body, profile = self._strokes[BODY, left:right], self._profile
+        inner_sides = [side for side in (left, right) if 0 < side < len(profile)]
+        above, below = (self._lit[rows, left:right].max(axis=1).min() for rows in (_ABOVE, _BELOW))
+        overlong = 0.7 * min(above, below) + 0.15 * (above + below)
+        plainness = max(1 - body.std(axis=0).mean() / 0.17, 0)
+        breadth = min(max(5 * (right - left) / ROW_HEIGHT - 1.25, 0), 1)
+        return float(
+            _SHORT * np.maximum(1 - body.max(axis=1) / 0.7, 0).mean()
+            + _TORN * sum(profile[max(side - 2, 0) : side + 2].min() for side in inner_sides)
+            + _AT_RIM * (2 - len(inner_sides))
+            + _OVERLONG * overlong * (2 if right - left < _NARROW else 1)
+            + _HOLLOW * max(0.5 - profile[left:right].min(), 0)
+            + _OFF_PLATE * max(self._strangeness[left:right].mean() - 0.5, 0)
+            + _SOLID * plainness * breadth
+        )
+
+
+def _ground(grey: Floats) -> Floats:
+    """The row without anything narrower than its height: what remains is lighting and level borders."""
+    # Each end goes on in its darkest shade. Bodywork there then stays, and a stroke there does not.
+    ends = np.percentile(grey[MARGIN - 4 : 4 - MARGIN, [0, -1]], 10, axis=0)
+    padded = np.pad(grey, ((0, 0), (ROW_HEIGHT, ROW_HEIGHT)), constant_values=((0, 0), tuple(ends)))
+    opened = cv2.morphologyEx(padded, cv2.MORPH_OPEN, np.ones((1, ROW_HEIGHT + 1), np.uint8))
+    return cv2.blur(opened[:, ROW_HEIGHT:-ROW_HEIGHT], (3, 3))
+
+
+def _contrast(raised: Floats) -> Floats:
+    """(width,): the strength of the strokes near each column, so that a shadow loses no character."""
+    peaks = np.percentile(raised[BODY], 90, axis=0).astype(np.float32)[None]
+    nearby = cv2.dilate(peaks, np.ones((1, ROW_HEIGHT * 3 // 4 + 1), np.uint8))
+    least = max(0.5 * float(np.percentile(peaks, 75)), 2)
+    return np.asarray(np.maximum(cv2.blur(nearby, (ROW_HEIGHT // 2 + 1, 1))[0], least))
+
+
+def _profile(strokes: Floats) -> Floats:
+    """(width,): mostly each column's strongest ink, since the thin middle of an H is not a gap."""
+    body = np.sort(strokes[BODY], axis=0)
+    return np.asarray(0.7 * body[-4:].mean(axis=0) + 0.3 * body.mean(axis=0))
+
+
+def _spans(profile: Floats) -> Integers:
+    """Every stretch between two dips of the profile, trimmed to its ink, that is no wider than a character."""
+    padded = np.pad(profile, 1)
+    dips = np.flatnonzero((profile < padded[:-2]) & (profile <= padded[2:])).tolist()
+    inked = np.flatnonzero(profile > _INKED)
+    stops = np.unique(np.searchsorted(inked, [0, *dips, len(profile)])).tolist()
+    found = [(inked[first], inked[end - 1] + 1) for first, end in combinations(stops, 2) if end - first > 1]
+    return np.array([span for span in found if span[1] - span[0] <= _WIDEST], dtype=int).reshape(-1, 2)

@@ -1,0 +1,103 @@
+"""Learn characters from plates whose text is known."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from retrieval.arrays import Array, Pixels
+from retrieval.characters.cutting import Judge, cut_rows
+from retrieval.characters.glyphs import is_blank
+from retrieval.characters.model import Features, Model
+from retrieval.characters.samples import Samples
+from retrieval.characters.straightening import straighten_rows
+from retrieval.errors import LabelError
+
+UNKNOWN = "?"  # the class of a leading character, such as a province, that the labels leave out
+PHOTOS_A_PLATE = 4  # more photos of one plate make the model larger, and hardly better
+
+
+@dataclass(frozen=True, eq=False)
+class Learnt:
+    model: Model
+    fitted: int  # pictures whose cut fits their text; up to PHOTOS_A_PLATE of each plate gave samples
+    skipped: int  # the other pictures
+
+
+class _Plate(NamedTuple):
+    text: str
+    characters: list[Pixels]
+
+    @property
+    def surplus(self) -> int:
+        return len(self.characters) - len(self.text)
+
+
+def learn_from_plates(plates: Iterable[tuple[Pixels, str]], features: Features = Features.HOG) -> Learnt:
+    """Learn from (plate picture, text) pairs, skipping each picture whose cut does not fit its text.
+
+    The plates are cut twice: by shape, and then with the help of what the first cut taught.
+    """
+    rows = [([] if is_blank(plate) else straighten_rows(plate), plain_text(text)) for plate, text in plates]
+    first, _ = _learn_once(rows, None)
+    samples, fitted = _learn_once(rows, Model(first).strangeness)
+    return Learnt(Model(samples, features), fitted, len(rows) - fitted)
+
+
+def plain_text(text: str) -> str:
+    """A plate's characters in capitals, without spaces and separators."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text))).upper()
+
+
+def _learn_once(rows: list[tuple[list[Pixels], str]], judge: Judge | None) -> tuple[Samples, int]:
+    plates = [_Plate(text, cut_rows(each, judge).characters) for each, text in rows if each and text]
+    # One character too many is either a province that the text omits, or a border.
+    plates = [plate for plate in plates if plate.surplus in ((0, 1) if plate.text[0].isascii() else (0,))]
+    omitted = 2 * sum(plate.surplus for plate in plates) > len(plates)
+    if plates:
+        needed = [0 if omitted else plate.surplus for plate in plates]
+        plates = [plate for plate, kept in zip(plates, _support(plates) >= needed, strict=True) if kept]
+    if not plates:
+        raise LabelError(f"none of the {len(rows)} plate pictures cuts into the characters of its label")
+    if omitted:
+        plates = [plate._replace(text=UNKNOWN * plate.surplus + plate.text) for plate in plates]
+    return _samples(_first_few(plates)), len(plates)
+
+
+def _support(plates: list[_Plate]) -> Array:
+    """(plates,): how many of its characters the other plates confirm, less how many they contradict.
+
+    A cut can have the right count and the wrong pieces, and a photo can be misfiled.
+    """
+    samples = _samples(plates)
+    vectors = Model(samples).vectors_of(samples)
+    verdicts = np.zeros(len(samples), int)
+    for group in np.unique(samples.groups):
+        own = samples.groups == group
+        similarities = vectors[own] @ vectors.T
+        similarities[:, own] = -np.inf
+        agreed = samples.labels[similarities.argmax(axis=1)] == samples.labels[own]
+        verdicts[own] = np.where(agreed, 1, -1) * np.isin(samples.labels[own], samples.labels[~own])
+    return np.add.reduceat(verdicts, np.cumsum([0, *(len(plate.text) for plate in plates[:-1])]))
+
+
+def _first_few(plates: list[_Plate]) -> list[_Plate]:
+    seen: Counter[str] = Counter()
+    kept = []
+    for plate in plates:
+        seen[plate.text] += 1
+        if seen[plate.text] <= PHOTOS_A_PLATE:
+            kept.append(plate)
+    return kept
+
+
+def _samples(plates: list[_Plate]) -> Samples:
+    numbers: dict[str, int] = {}
+    pairs, groups = [], []
+    for plate in plates:
+        pairs += zip(plate.characters[plate.surplus :], plate.text, strict=True)
+        groups += [numbers.setdefault(plate.text.removeprefix(UNKNOWN), len(numbers))] * len(plate.text)
+    return Samples.of(pairs, groups)
