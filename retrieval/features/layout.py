@@ -1,16 +1,18 @@
-"""Put together a plate that the detector found in pieces: two lines, or groups far apart."""
+"""Mend the detector's lines: join a plate found in pieces, and part one from the text beside it."""
 
 from itertools import permutations
 
 import numpy as np
 
+from retrieval.arrays import Floats, Pixels
 from retrieval.features.likeness import likeness
 from retrieval.features.plates import Plate
 from retrieval.features.reading import Reading
-from retrieval.features.regions import axes, enclose, extent
+from retrieval.features.regions import axes, enclose, extent, section, straighten
 
 _LONGEST_PIECE = 6
 _LEGIBLE_PIECE = 0.6
+_BAND_BLUENESS = 0.1
 
 
 def join_pieces(lines: list[Plate]) -> list[Plate]:
@@ -21,6 +23,26 @@ def join_pieces(lines: list[Plate]) -> list[Plate]:
         if joined.likeness > max(first.likeness, second.likeness) and first in lines and second in lines:
             lines = [joined, *(line for line in lines if line not in (first, second))]
     return lines
+
+
+def halves(pixels: Pixels, corners: Floats) -> list[Floats]:
+    """Part a line where its colour changes most, as it does at a plate's edge."""
+    steps = 48
+    colours = np.median(straighten(pixels, corners, (steps, 12), (0, -0.15)), axis=0)
+    drift = np.linalg.norm(np.cumsum(colours - colours.mean(axis=0), axis=0), axis=1)
+    edge = (steps // 4 + 1 + int(drift[steps // 4 : -steps // 4].argmax())) / steps
+    return [section(corners, 0, edge), section(corners, edge, 1)]
+
+
+def opens_with_band(pixels: Pixels, corners: Floats, first: float) -> bool:
+    """Whether a blue band, as on European plates, precedes a character at this fraction of the width."""
+
+    def blueness(start: float, end: float) -> float:
+        part = straighten(pixels, section(corners, start, end), (16, 8), (0, -0.2))
+        red, green, blue = part.mean(axis=(0, 1))
+        return float((blue - red) / (red + green + blue + 1))
+
+    return blueness(first - 0.14, first - 0.06) - blueness(first, 0.85) > _BAND_BLUENESS
 
 
 def _join(first: Plate, second: Plate) -> Plate:

@@ -23,3 +23,10 @@ def stretch(pixels: Pixels) -> Pixels:
     low, high = np.searchsorted(below, (0.01, 0.99))
     curve = (np.arange(256) - low) * 255 / max(high - low, 8)
     return cv2.LUT(pixels, curve.clip(0, 255).astype(np.uint8))
+
+
+def ink_on_light(grey: Pixels) -> Pixels:
+    """Invert a line of light text on a dark ground. Ink is the minority: it pulls the mean off the median."""
+    height, width = grey.shape
+    middle = grey[height // 4 : -height // 4, width // 8 : -width // 8]
+    return 255 - grey if np.median(middle) < middle.mean() else grey

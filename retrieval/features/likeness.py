@@ -4,7 +4,7 @@ import re
 
 from retrieval.features.formats import MARKS
 
-_BY_LENGTH = {2: 0.05, 3: 0.2, 4: 0.55, 5: 0.85, 6: 1.0, 7: 1.0, 8: 1.0, 9: 0.8, 10: 0.6, 11: 0.2, 12: 0.1}
+_BY_LENGTH = {2: 0.05, 3: 0.2, 4: 0.55, 5: 0.85, 6: 1.0, 7: 1.0, 8: 1.0, 9: 0.8, 10: 0.6, 11: 0.2, 12: 0.05}
 _DIGITS_ONLY = 0.6
 _LETTERS_ONLY = 0.25
 _OTHER_SCRIPT = 0.3
@@ -32,6 +32,11 @@ def likeness(text: str, raw: str) -> float:
         score *= _OTHER_SCRIPT
     if len(re.findall("[abd-hjmnqrt]", raw)) >= 2:  # the other small letters are shaped like capitals
         score *= _LOWER_CASE
-    if _CAPTIONS.search(raw):
+    if is_caption(raw):
         score *= _CAPTION
     return score
+
+
+def is_caption(raw: str) -> bool:
+    """Whether a line holds a time, a date, a speed or an address."""
+    return bool(_CAPTIONS.search(raw))

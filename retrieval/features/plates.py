@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from retrieval.arrays import Floats
+from retrieval.features.lines import Line
 from retrieval.features.reading import Reading
 
 PLATE_LIKE = 0.5  # the likeness from which a line counts as a plate and not as other text
@@ -14,6 +15,7 @@ class Plate:
     reading: Reading
     corners: Floats  # (4, 2) x and y, clockwise from the top left
     likeness: float  # 0 to 1: how much the line looks like a plate
+    line: Line | None = None  # the recogniser's output, where a single line gave the reading
 
     @property
     def text(self) -> str:
@@ -22,6 +24,10 @@ class Plate:
     @property
     def confidence(self) -> float:
         return self.reading.confidence
+
+    @property
+    def quality(self) -> float:
+        return self.likeness * self.confidence
 
     @property
     def is_read(self) -> bool:

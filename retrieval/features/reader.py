@@ -5,44 +5,30 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from retrieval.arrays import Floats, Pixels
+from retrieval.features import views
 from retrieval.features.detector import find_lines
-from retrieval.features.formats import MARKS, interpret
-from retrieval.features.layout import join_pieces
-from retrieval.features.light import stretch
-from retrieval.features.likeness import likeness
+from retrieval.features.formats import interpret, may_lack_mark
+from retrieval.features.layout import halves, join_pieces, opens_with_band
+from retrieval.features.likeness import is_caption, likeness
+from retrieval.features.lines import Line
 from retrieval.features.networks import Network, bundled_models
 from retrieval.features.plates import Plate
-from retrieval.features.reading import LONGEST, Reading, blend
-from retrieval.features.recogniser import HEIGHT, Recogniser
-from retrieval.features.regions import extent, frame, overlap, straighten
-from retrieval.photos import to_grey
+from retrieval.features.recogniser import Recogniser
+from retrieval.features.regions import extent, frame, overlap, section
 
 MOST_PLATES = 6
 
-Mapper = Callable[[Callable[[Floats], Plate], Iterable[Floats]], Iterable[Plate]]
+Mapper = Callable[[Callable[[Floats], list[Plate]], Iterable[Floats]], Iterable[list[Plate]]]
 
 _SURE = 0.9  # a plate whose every character is this likely needs no second reading
-_FOUND = 0.6  # likeness times confidence from which a closer look at the photo is not needed
-_FAINT = 0.02  # likeness times confidence below which a line is dropped
+_FOUND = 0.55  # the quality from which a closer look at the photo is not needed
+_FAINT = 0.02  # the quality below which a line is dropped
+_RUN_ON = 10  # a line of this many characters may be a plate and its neighbour
 _CROP_ASPECT = 1.45
 _CROP_HEIGHT = 200
-
-
-@dataclass(frozen=True)
-class _View:
-    """One way to show a line to the recogniser."""
-
-    squeeze: float  # the picture's width, against the usual 160 pixels for a plate
-    margin: tuple[float, float]
-    dark_on_light: bool
-
-
-_FIRST_VIEW = _View(1.0, (0.05, -0.04), dark_on_light=True)
-_SECOND_VIEW = _View(1.2, (0.15, 0.04), dark_on_light=False)
 
 
 @dataclass(frozen=True)
@@ -60,49 +46,56 @@ class Reader:
     def read(self, pixels: Pixels, each: Mapper = map) -> list[Plate]:
         """The plates and other lines of text, the likeliest plate first. `each` maps over the lines."""
         height, width = pixels.shape[:2]
-        if min(height, width) < 8 or np.ptp(pixels[::2, ::2], axis=(0, 1)).max() < 4:
+        if min(height, width) < 8:
             return []
         plates: list[Plate] = []
         for side in _sides(width, height):
             lines = find_lines(self.detector, pixels, side)[: max(side // 64, 5)]
             lines = [line for line in lines if not any(_covers(plate, line) for plate in plates)]
-            plates = _rank(plates + join_pieces(list(each(partial(self._read_line, pixels), lines))), pixels)
-            if plates and _quality(plates[0]) >= _FOUND:
+            found = [plate for parts in each(partial(self._read_line, pixels), lines) for plate in parts]
+            plates = _rank(plates + join_pieces(found), pixels)
+            if plates and plates[0].quality >= _FOUND:
                 break
-        return _rank(self._reconsider(pixels, plates), pixels)[:MOST_PLATES]
+        else:
+            if width >= _CROP_ASPECT * height:  # the detector can miss text that fills the picture
+                plates = _rank([*plates, self._glance(pixels, frame(width, height))], pixels)
+        best = [self._reconsider(pixels, plate) for plate in plates[:1]]
+        return _rank(best + plates[1:], pixels)[:MOST_PLATES]
 
-    def _read_line(self, pixels: Pixels, corners: Floats, view: _View = _FIRST_VIEW) -> Plate:
-        width, height = extent(corners)
-        aspect = width / height
-        usual = np.clip(aspect * HEIGHT * 1.4, 48, 160) if aspect < 6 else min(aspect * 28, 400)
-        size = (round(usual * view.squeeze / 8) * 8, HEIGHT)
-        picture = stretch(to_grey(straighten(pixels, corners, size, view.margin)))
-        if view.dark_on_light and _is_light_on_dark(picture):
-            picture = 255 - picture
-        line = self.recogniser.read(cv2.cvtColor(picture, cv2.COLOR_GRAY2RGB))
-        reading = interpret(line)
-        return Plate(Reading(reading.characters[:LONGEST]), corners, likeness(reading.text, line.raw))
+    def _see(self, pixels: Pixels, corners: Floats, view: views.View) -> Line:
+        return self.recogniser.read(view.picture(pixels, corners))
 
-    def _reconsider(self, pixels: Pixels, plates: list[Plate]) -> list[Plate]:
-        """Read the best plate again if it is doubtful, and read the whole picture if it may be a crop."""
+    def _glance(self, pixels: Pixels, corners: Floats) -> Plate:
+        line = self._see(pixels, corners, views.FIRST)
+        reading = interpret([line])
+        return Plate(reading, corners, likeness(reading.text, line.raw), line)
+
+    def _read_line(self, pixels: Pixels, corners: Floats) -> list[Plate]:
+        whole = self._glance(pixels, corners)
+        digits = sum(character.isdecimal() for character in whole.text)
+        if len(whole.text) < _RUN_ON or digits < 4 or (whole.line and is_caption(whole.line.raw)):
+            return [whole]
+        parts = [self._glance(pixels, half) for half in halves(pixels, corners)]
+        return parts if max(part.quality for part in parts) > max(whole.quality, _FOUND) else [whole]
+
+    def _reconsider(self, pixels: Pixels, plate: Plate) -> Plate:
+        """Read a doubtful plate again in other views, and pool them."""
+        sure = plate.reading.characters["odds"][:, 0].min() >= _SURE and not may_lack_mark(plate.text)
+        if sure or plate.line is None:
+            return plate
         height, width = pixels.shape[:2]
-        opinions = plates[:1]
-        if opinions and extent(opinions[0].corners)[0] < 1.8 * extent(opinions[0].corners)[1]:
-            return plates  # two lines cannot be read as one
-        if opinions and opinions[0].reading.characters["odds"][:, 0].min() < _SURE:
-            opinions.append(self._read_line(pixels, opinions[0].corners, _SECOND_VIEW))
-        fills = bool(plates) and extent(plates[0].corners)[0] > 0.6 * width
-        if width >= _CROP_ASPECT * height and (fills or not plates or _quality(plates[0]) < _FOUND):
-            whole = self._read_line(pixels, frame(width, height))
-            if not fills and plates and _quality(whole) > _quality(plates[0]):
-                return [whole, *plates]
-            opinions += [whole] if fills or not plates else []
-        opinions = sorted((plate for plate in opinions if plate.text), key=_completeness, reverse=True)
-        if not opinions:
-            return plates
-        agreed = [plate.reading for plate in opinions if _quality(plate) >= 0.5 * _quality(opinions[0])]
-        corners = (plates or opinions)[0].corners
-        return [replace(opinions[0], reading=blend(agreed), corners=corners), *plates[1:]]
+        lines = [plate.line, self._see(pixels, plate.corners, views.SECOND)]
+        if _fills(plate, pixels) and extent(plate.corners)[1] > 0.6 * height:
+            lines.append(self._see(pixels, frame(width, height), views.AS_IT_IS))
+        elif lines[0].codes != lines[1].codes:
+            lines.append(self._see(pixels, plate.corners, views.TIGHT))
+        reading = interpret(lines, partial(self._close_up, pixels, plate.corners))
+        return Plate(reading, plate.corners, likeness(reading.text, plate.line.raw))
+
+    def _close_up(self, pixels: Pixels, corners: Floats, first: float, second: float) -> Line | None:
+        if opens_with_band(pixels, corners, first):
+            return None
+        return self._see(pixels, section(corners, 0, (first + second) / 2), views.CLOSE_UP)
 
 
 @cache
@@ -127,37 +120,23 @@ def _covers(plate: Plate, line: Floats) -> bool:
     return similar and plate.confidence >= _SURE and overlap(plate.corners, line) > 0.7
 
 
-def _is_light_on_dark(picture: Pixels) -> bool:
-    """Ink is the minority, so it pulls the mean away from the median."""
-    height, width = picture.shape
-    middle = picture[height // 4 : -height // 4, width // 8 : -width // 8]
-    return bool(np.median(middle) < middle.mean())
-
-
-def _quality(plate: Plate) -> float:
-    return plate.likeness * plate.confidence
-
-
-def _completeness(plate: Plate) -> float:
-    """Among readings of one plate, prefer more sure characters, and a format's mark."""
-    odds = plate.reading.characters["odds"][:, 0]
-    return plate.likeness * (float((odds - 0.4).sum()) + (ord(plate.text[0]) in MARKS))
-
-
 def _rank(plates: list[Plate], pixels: Pixels) -> list[Plate]:
     """Best first, without faint lines or a second reading of one place. Larger plates go ahead."""
     plates = [_in_context(plate, pixels) for plate in plates]
     kept: list[Plate] = []
-    for plate in sorted(plates, key=lambda plate: -_quality(plate) * extent(plate.corners)[1] ** 0.35):
-        if _quality(plate) >= _FAINT and all(overlap(plate.corners, other.corners) < 0.6 for other in kept):
+    for plate in sorted(plates, key=lambda plate: -plate.quality * extent(plate.corners)[1] ** 0.35):
+        if plate.quality >= _FAINT and all(overlap(plate.corners, other.corners) < 0.6 for other in kept):
             kept.append(plate)
     return kept
 
 
 def _in_context(plate: Plate, pixels: Pixels) -> Plate:
     """Clear text that fills the picture is the plate, even all in letters: someone cropped to it."""
-    width, height = extent(plate.corners)
-    fills = width > 0.6 * pixels.shape[1] and height > 0.35 * pixels.shape[0]
-    if fills and 3 <= len(plate.text) <= 9 and plate.confidence >= 0.8:
+    if _fills(plate, pixels) and 3 <= len(plate.text) <= 9 and plate.confidence >= 0.8:
         return replace(plate, likeness=max(plate.likeness, 0.7))
     return plate
+
+
+def _fills(plate: Plate, pixels: Pixels) -> bool:
+    width, height = extent(plate.corners)
+    return bool(width > 0.6 * pixels.shape[1] and height > 0.35 * pixels.shape[0])

@@ -13,6 +13,7 @@ LONGEST = 12  # characters kept of a plate
 CHARACTER = np.dtype([("codes", "<u4", ALTERNATIVES), ("odds", "<f2", ALTERNATIVES)])
 """One place in a reading: the likeliest code points, best first, and their softened probabilities."""
 
+_SOFTENING = 0.7  # the network is surer than it is right; odds are its probabilities to this power
 _GAP = 0.3  # what an unpaired character costs in an alignment, against 1 gained for a sure pair
 
 
@@ -25,6 +26,17 @@ class Reading:
         characters = np.zeros(len(text), CHARACTER)
         characters["codes"][:, 0] = [ord(character) for character in text]
         characters["odds"][:, 0] = 1
+        return cls(characters)
+
+    @classmethod
+    def weigh(cls, symbols: Integers, probabilities: Floats) -> "Reading":
+        """Keep the likeliest symbols of each row of (length, symbols) probabilities."""
+        best = np.argsort(-probabilities, axis=1, kind="stable")[:LONGEST, :ALTERNATIVES]
+        kept = np.take_along_axis(probabilities[:LONGEST], best, axis=1)
+        odds, rest = kept**_SOFTENING, np.maximum(1 - kept.sum(axis=1, keepdims=True), 0) ** _SOFTENING
+        characters = np.zeros(len(odds), CHARACTER)
+        characters["codes"] = symbols[best]
+        characters["odds"] = odds / (odds.sum(axis=1, keepdims=True) + rest)
         return cls(characters)
 
     @cached_property
@@ -96,20 +108,3 @@ def _unit_odds(characters: Array) -> Floats:
     odds, codes = characters["odds"].astype(np.float32), fold(characters["codes"])
     merged = np.einsum("...ab,...b->...a", codes[..., :, None] == codes[..., None, :], odds)
     return np.asarray(odds / np.sqrt(np.maximum((odds * merged).sum(axis=-1, keepdims=True), 1e-12)))
-
-
-def blend(readings: list[Reading]) -> Reading:
-    """Pool several readings of one plate. The first decides how many characters there are."""
-    first = readings[0].characters
-    others = np.stack([reading.padded() for reading in readings])
-    partners = align(agreement(first, others), lengths_of(others))
-    blended = np.zeros(len(first), CHARACTER)
-    for place, column in enumerate(partners.T):
-        seen = others[column >= 0, column[column >= 0]]
-        votes: dict[int, float] = {}
-        for code, odds in zip(seen["codes"].ravel().tolist(), seen["odds"].ravel().tolist(), strict=True):
-            votes[code] = votes.get(code, 0.0) + odds
-        best = sorted(votes, key=lambda code: -votes[code])[:ALTERNATIVES]
-        blended["codes"][place, : len(best)] = best
-        blended["odds"][place, : len(best)] = [votes[code] / len(readings) for code in best]
-    return Reading(blended)

@@ -1,50 +1,19 @@
-"""Read one straightened line of text, and keep the doubt about each character."""
+"""Run the recognition network on one straightened line of text."""
 
+import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from retrieval.arrays import Array, Floats, Integers, Pixels
+from retrieval.arrays import Integers, Pixels
 from retrieval.errors import SettingsError
+from retrieval.features.lines import Line
 from retrieval.features.networks import Network
-from retrieval.features.reading import ALTERNATIVES, CHARACTER
-
-HEIGHT = 48
 
 _NEGLIGIBLE = 1e-6
-_SOFTENING = 0.7  # the network is surer than it is right; odds are its probabilities to this power
-_FAINTEST = 0.3  # a column this likely to hold a character is taken to hold one
-
-
-@dataclass(frozen=True, eq=False)
-class Line:
-    """The network's output: for each narrow column of the picture, a probability for each symbol."""
-
-    symbols: Integers  # (symbols,) code points of upper-case letters and digits, in any script
-    columns: Floats  # (columns, symbols); what a row lacks of 1 is the chance of no letter or digit
-    raw: str  # the likeliest text, with its case and punctuation
-
-    @cached_property
-    def peaks(self) -> Integers:
-        """The column at which each character is clearest."""
-        strength, best = self.columns.max(axis=1), self.columns.argmax(axis=1)
-        best[self.columns.sum(axis=1) < _FAINTEST] = -1
-        runs = np.split(np.arange(len(best)), np.flatnonzero(np.diff(best)) + 1)
-        return np.array([run[strength[run].argmax()] for run in runs if best[run[0]] >= 0], dtype=int)
-
-    def characters(self, probabilities: Floats) -> Array:
-        """Turn rows of probabilities over `symbols` into characters with their alternatives."""
-        odds = probabilities**_SOFTENING
-        nothing = np.maximum(1 - probabilities.sum(axis=1, keepdims=True), 0) ** _SOFTENING
-        best = np.argsort(-odds, axis=1, kind="stable")[:, :ALTERNATIVES]
-        odds = np.take_along_axis(odds, best, axis=1)
-        # Only the kept alternatives are softened: thousands of remote ones would add up to real doubt.
-        remote = probabilities.sum(axis=1, keepdims=True) - (odds ** (1 / _SOFTENING)).sum(1, keepdims=True)
-        characters = np.zeros(len(odds), CHARACTER)
-        characters["codes"] = self.symbols[best]
-        characters["odds"] = odds / (odds.sum(axis=1, keepdims=True) + nothing + remote)
-        return characters
+_ACCENTED = "ÄÖÜÅČĆŠŽЙ"  # these appear on plates; any other accent is a screw or a scratch
+_AS_LATIN = str.maketrans("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧАВЕІКМНОРСТХ", "ABEZHIKMNOPTYXABEIKMHOPCTX")
 
 
 @dataclass(frozen=True)
@@ -58,11 +27,10 @@ class Recogniser:
         if listed is None:
             raise SettingsError(f"{self.network.path}: the model does not list its characters")
         classes = ["", *listed.splitlines(), " "]
-        codes = [ord(text.upper()[0]) if text.isalpha() or text.isdecimal() else 0 for text in classes]
-        return classes, np.array(codes)
+        return classes, np.array([_code(text) for text in classes])
 
     def read(self, picture: Pixels) -> Line:
-        """`picture` is RGB and HEIGHT pixels high."""
+        """`picture` is RGB and 48 pixels high."""
         classes, codes = self._alphabet
         output = self.network.run(picture)
         best = output.argmax(axis=1)
@@ -71,4 +39,17 @@ class Recogniser:
         kept = np.flatnonzero((output.max(axis=0) > _NEGLIGIBLE) & (codes > 0) | digits)
         kept = kept[np.argsort(codes[kept], kind="stable")]
         symbols, starts = np.unique(codes[kept], return_index=True)
-        return Line(symbols, np.add.reduceat(output[:, kept], starts, axis=1), raw)
+        return Line.decode(symbols, np.add.reduceat(output[:, kept], starts, axis=1), raw)
+
+
+def as_on_plates(character: str) -> str:
+    """The capital that stands for a letter: one for all the ways that Unicode has to draw it."""
+    capital = character.upper()[0]
+    if capital not in _ACCENTED and capital < "\u0530":  # Latin, Greek and Cyrillic
+        return unicodedata.normalize("NFD", capital)[0].translate(_AS_LATIN)
+    return unicodedata.normalize("NFKC", capital)[0]
+
+
+def _code(text: str) -> int:
+    counts = (text.isalpha() or text.isdecimal()) and text not in "ºª"
+    return ord(as_on_plates(text[0])) if counts else 0
