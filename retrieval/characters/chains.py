@@ -7,7 +7,8 @@ from retrieval.characters.straightening import ROW_HEIGHT
 
 # A font's usual character width is near one of these. All are tried at once, along the first axis.
 _WIDTHS = ROW_HEIGHT * np.geomspace(0.3, 0.95, 11)[:, None]
-_TOO_WIDE, _TOO_NARROW, _CROWDED, _FAR = 1.5, 0.5, 2.0, 0.5  # what each costs
+_TOO_WIDE, _TOO_NARROW, _CROWDED, _FAR, _SKIPPED = 1.5, 0.3, 14.0, 0.5, 0.5  # what each costs
+_PITCH = 0.9  # in usual widths: centres nearer than this are strokes of one character
 _WIDEST_GAP = 1.3 * ROW_HEIGHT
 
 
@@ -15,7 +16,7 @@ def best_chain(spans: Integers, scores: Floats) -> tuple[float, list[int]]:
     """Return the best total and its spans' indices, by dynamic programming. `spans` (n, 2) are in order."""
     if not len(spans):
         return 0, []
-    totals, links = _gains(spans, scores), _links(spans)
+    totals, links = _gains(spans, scores), _links(spans) - _SKIPPED * _best_between(spans, scores)
     for index in range(1, len(spans)):
         totals[:, index] += (totals + links[:, index]).max(axis=1, initial=0)
     font, last = np.unravel_index(totals.argmax(), totals.shape)
@@ -37,5 +38,15 @@ def _links(spans: Integers) -> Floats:
     """(fonts, n, n): what it adds, at most 0, for a span to follow another. Even a 1 keeps its distance."""
     centres, gaps = spans.mean(axis=1), spans[:, :1] - spans[:, 1]
     pitches = (centres[:, None] - centres) / _WIDTHS[:, :, None]
-    costs = _CROWDED * np.maximum(0.9 - pitches, 0) + _FAR * np.maximum(gaps / ROW_HEIGHT - 0.5, 0)
+    crowding = np.maximum(_PITCH - pitches, 0) ** 2
+    costs = _CROWDED * crowding + _FAR * np.maximum(gaps / ROW_HEIGHT - 0.5, 0)
     return np.where((gaps >= 0) & (gaps <= _WIDEST_GAP), -costs, -np.inf)
+
+
+def _best_between(spans: Integers, scores: Floats) -> Floats:
+    """(n, n): the best score above a half that a link passes over, such as the middle stroke of 川."""
+    lefts, rights = spans.T
+    order = np.argsort(rights)
+    after = np.where(lefts[order, None] >= rights, np.maximum(scores[order, None] - 0.5, 0), 0)
+    best = np.maximum.accumulate(np.pad(after, ((1, 0), (0, 0))))
+    return np.asarray(best[np.searchsorted(rights[order], lefts, side="right")])

@@ -1,5 +1,7 @@
 """Turn a picture of one character into a glyph: a fixed size, place and contrast, light ink on black."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -64,11 +66,20 @@ def _light_mask(grey: Pixels) -> Array:
 
 
 def _guess_light_ground(light: Array, rim: float) -> bool:
-    """The ground holds most of the rim, the corners and the area, unless the crop is as tight as `H` allows."""
+    """The ground tends to hold the rim, the corners, most of the area and the thickest patch.
+
+    A tight crop of an H breaks all of that, and is known by its ink filling the frame.
+    """
+    dark = 1 - light
     corners = (int(light[0, 0]) + int(light[0, -1]) + int(light[-1, 0]) + int(light[-1, -1])) / 4
-    guess = rim + corners + cv2.mean(light)[0] > 1.5
-    ground = light if guess else 1 - light
-    return guess != _fills_frame(ground)
+    shares = rim + corners + cv2.mean(light)[0] - 1.5
+    thicker = math.log(_thickness(light) / _thickness(dark))
+    return shares + thicker + _fills_frame(dark) - _fills_frame(light) > 0
+
+
+def _thickness(mask: Array) -> float:
+    framed = cv2.copyMakeBorder(mask, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=0)
+    return float(cv2.distanceTransform(framed, cv2.DIST_L2, 3).max()) + 0.5
 
 
 def _fills_frame(mask: Array) -> bool:

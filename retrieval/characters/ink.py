@@ -13,6 +13,7 @@ _PADDING = 3
 _INKED = 0.4  # a column with less ink is a gap
 _FAINT = 0.3  # fainter ink than this is the blur around a stroke
 _WIDEST = 1.15 * ROW_HEIGHT
+_STAIN_FREE = 0.04  # of the contrast: colour noise, not a stain
 _NARROW = 0.3 * ROW_HEIGHT
 _ABOVE, _BELOW = np.s_[MARGIN - 4 : MARGIN - 1], np.s_[1 - MARGIN : 4 - MARGIN]
 
@@ -22,19 +23,20 @@ _SHORT = 1.75  # it does not reach from top to bottom: a rivet or a separator
 _TORN = 0.5  # its sides cut through ink
 _AT_RIM = 0.7  # it touches the picture's edge
 _OVERLONG = 0.8  # it goes on above and below the row: a border. Twice this if it is narrow.
-_HOLLOW = 1.3  # it has an empty column: two characters, or else one of several strokes
-_OFF_PLATE = 0.3  # its ground is not the plate's
+_HOLLOW = 1.0  # it has an empty column: two characters, or else one of several strokes
+_OFF_PLATE = 0.5  # its ground is not the plate's
+_STAINED = 7.0  # its colours are not the plate's two: an emblem, a sticker or a country's band
 _SOLID = 2.0  # it is a wide block without detail: a flag or the bodywork
 
 
 class Ink:
-    """A straightened grey row, taken as light characters on a darker ground.
+    """A straightened grey row, taken as light characters on a darker ground. `stain` is from `stain_of`.
 
     `spans` (n, 2) are the left and right of each possible character, in order; they overlap.
     `scores` (n,) say how much each is shaped like one, from 0 to about 1.
     """
 
-    def __init__(self, grey: Pixels) -> None:
+    def __init__(self, grey: Pixels, stain: Floats) -> None:
         self._grey = cv2.GaussianBlur(grey.astype(np.float32), (0, 0), 0.7)
         ground = _ground(self._grey)
         raised = np.maximum(self._grey - ground, 0)
@@ -43,6 +45,7 @@ class Ink:
         self._strokes = np.minimum(raised / contrast, 1)  # without long level lines
         self._lit = np.clip((self._grey - level) / contrast, 0, 1)  # with them
         self._strangeness = np.abs(level - np.median(level[quarter : len(level) - quarter])) / contrast
+        self._stain = stain / contrast
         self._profile = _profile(self._strokes)
         spans = _spans(self._profile)
         scores = np.array([_PERFECT - self._flaws(left, right) for left, right in spans.tolist()])
@@ -56,17 +59,22 @@ class Ink:
         return np.asarray(255 - np.pad(shades, _PADDING))
 
     def lightness(self, left: int, right: int) -> float:
-        """From -1 to 1: how much lighter the row is than the plate beside it, as light ink would make it."""
+        """Evidence that the ink is the light shade, or against it if negative.
+
+        Light ink is the minority, which skews the shades, and makes the row lighter than the plate beside it.
+        """
         part = self._grey[:, left:right]
         beside = (part[MARGIN - 3 : MARGIN].mean() + part[-MARGIN : 3 - MARGIN].mean()) / 2
-        return float(np.clip((part[BODY].mean() - beside) / (part[BODY].std() + 1), -1, 1))
+        mean, spread = part[BODY].mean(), part[BODY].std() + 1
+        skew = np.mean(((part[BODY] - mean) / spread) ** 3)
+        return float(0.5 * np.clip((mean - beside) / spread, -1, 1) + 3 * np.clip(skew, -1, 1))
 
     def _flaws(self, left: int, right: int) -> float:
         body, profile = self._strokes[BODY, left:right], self._profile
         inner_sides = [side for side in (left, right) if 0 < side < len(profile)]
         above, below = (self._lit[rows, left:right].max(axis=1).min() for rows in (_ABOVE, _BELOW))
         overlong = 0.7 * min(above, below) + 0.15 * (above + below)
-        plainness = max(1 - body.std(axis=0).mean() / 0.17, 0)
+        plainness = max(1 - body.std() / 0.25, 0)
         breadth = min(max(5 * (right - left) / ROW_HEIGHT - 1.25, 0), 1)
         return float(
             _SHORT * np.maximum(1 - body.max(axis=1) / 0.7, 0).mean()
@@ -75,8 +83,22 @@ class Ink:
             + _OVERLONG * overlong * (2 if right - left < _NARROW else 1)
             + _HOLLOW * max(0.5 - profile[left:right].min(), 0)
             + _OFF_PLATE * max(self._strangeness[left:right].mean() - 0.5, 0)
+            + _STAINED * max(self._stain[left:right].mean() - _STAIN_FREE, 0)
             + _SOLID * plainness * breadth
         )
+
+
+def stain_of(row: Pixels) -> Floats:
+    """(width,): how far each column's colours lie from any mix of the ink and ground in the row's middle."""
+    body = cv2.blur(row[BODY], (3, 3)).astype(np.float32)
+    if body.ndim == 2:
+        return np.zeros(body.shape[1], np.float32)
+    quarter = body.shape[1] // 4
+    middle = body[:, quarter : body.shape[1] - quarter].reshape(-1, 3)
+    mixing = np.linalg.eigh(np.cov(middle.T))[1][:, -1]
+    offsets = body - middle.mean(axis=0)
+    distances = np.linalg.norm(offsets - (offsets @ mixing)[..., None] * mixing, axis=2).mean(axis=0)
+    return np.asarray(np.maximum(distances - np.median(distances), 0))
 
 
 def _ground(grey: Floats) -> Floats:
@@ -103,7 +125,7 @@ def _profile(strokes: Floats) -> Floats:
 
 
 def _spans(profile: Floats) -> Integers:
-    """Every stretch between two dips of the profile, trimmed to its ink, that is no wider than a character."""
+    """Every stretch between two dips, trimmed to its ink, that is no wider than a character."""
     padded = np.pad(profile, 1)
     dips = np.flatnonzero((profile < padded[:-2]) & (profile <= padded[2:])).tolist()
     inked = np.flatnonzero(profile > _INKED)

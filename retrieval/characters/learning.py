@@ -17,7 +17,8 @@ from retrieval.characters.straightening import straighten_rows
 from retrieval.errors import LabelError
 
 UNKNOWN = "?"  # the class of a leading character, such as a province, that the labels leave out
-PHOTOS_A_PLATE = 4  # more photos of one plate make the model larger, and hardly better
+PHOTOS_A_PLATE = 8  # more photos of one plate add size rather than variety
+_WITNESSES = 3  # a character is confirmed if one of this many nearest, on other plates, has its label
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +80,9 @@ def _support(plates: list[_Plate]) -> Array:
         own = samples.groups == group
         similarities = vectors[own] @ vectors.T
         similarities[:, own] = -np.inf
-        agreed = samples.labels[similarities.argmax(axis=1)] == samples.labels[own]
+        count = min(_WITNESSES, len(samples))
+        witnesses = samples.labels[np.argpartition(similarities, -count, axis=1)[:, -count:]]
+        agreed = (witnesses == samples.labels[own, None]).any(axis=1)
         verdicts[own] = np.where(agreed, 1, -1) * np.isin(samples.labels[own], samples.labels[~own])
     return np.add.reduceat(verdicts, np.cumsum([0, *(len(plate.text) for plate in plates[:-1])]))
 
@@ -96,7 +99,8 @@ def _first_few(plates: list[_Plate]) -> list[_Plate]:
 
 def _samples(plates: list[_Plate]) -> Samples:
     numbers: dict[str, int] = {}
-    pairs, groups = [], []
+    pairs: list[tuple[Pixels, str]] = []
+    groups: list[int] = []
     for plate in plates:
         pairs += zip(plate.characters[plate.surplus :], plate.text, strict=True)
         groups += [numbers.setdefault(plate.text.removeprefix(UNKNOWN), len(numbers))] * len(plate.text)

@@ -15,6 +15,7 @@ from retrieval.errors import LabelError, SettingsError
 
 DEFAULT_K = 5
 _BATCH = 256  # queries at a time, which bounds the table of distances
+_SORT_FROM = 100  # the k from which sorting that table beats k passes over it
 _SHARPNESS = 8  # a neighbour's vote is its distance to the power of minus this
 _REVERSAL = 0.7  # the unlikely polarity wins only when it comes this much nearer to a sample
 
@@ -72,7 +73,7 @@ class Model:
         return [self._predict(indices, distances) for indices, distances in zip(*found, strict=True)]
 
     def strangeness(self, characters: Sequence[Pixels]) -> Floats:
-        """(n,): the distance to the nearest sample from each of a cut's grey, dark-on-white characters."""
+        """(n,): for `hog`, the distance from each of a cut's characters to the nearest sample."""
         glyphs = np.array([to_glyph(255 - character) for character in characters])
         return self.nearest(self._project(describe(glyphs)), 1)[1][:, 0]
 
@@ -114,13 +115,7 @@ class Model:
     def _search(self, vectors: Floats, k: int) -> tuple[Integers, Floats]:
         table = (-2 * vectors) @ self._vectors.T
         table += self._squares
-        # Repeated argmin takes the first of equals, which a partition does not, and is quicker for small k.
-        rows = np.arange(len(vectors))
-        indices, squares = np.empty((len(vectors), k), np.intp), np.empty((len(vectors), k))
-        for place in range(k):
-            indices[:, place] = best = table.argmin(axis=1)
-            squares[:, place] = table[rows, best]
-            table[rows, best] = np.inf
+        indices, squares = _smallest(table, k)
         squares += np.einsum("ij,ij->i", vectors, vectors)[:, None]
         return indices, np.sqrt(np.maximum(squares, 0))
 
@@ -148,3 +143,17 @@ class Model:
         if self.features is Features.CLASSIC:
             return draw_matrix(self.samples.matrices[index])
         return np.asarray(255 - self.samples.glyphs[index])
+
+
+def _smallest(table: Floats, k: int) -> tuple[Integers, Floats]:
+    """Each row's k smallest, as columns and values, the first of equals first. Spoils the table."""
+    if k >= _SORT_FROM:
+        order = np.argsort(table, axis=1, kind="stable")[:, :k]
+        return order, np.take_along_axis(table, order, axis=1).astype(float)
+    rows = np.arange(len(table))
+    columns, values = np.empty((len(table), k), np.intp), np.empty((len(table), k))
+    for place in range(k):  # a partition would break ties at random
+        columns[:, place] = best = table.argmin(axis=1)
+        values[:, place] = table[rows, best]
+        table[rows, best] = np.inf
+    return columns, values

@@ -10,7 +10,7 @@ ROW_HEIGHT = 32  # of the characters in a straightened row
 MARGIN = 8  # above and below them
 BODY = np.s_[MARGIN:-MARGIN]
 _WORKING_AREA = 64 * 192
-_WIDEST = 40 * ROW_HEIGHT
+_WIDEST = 24 * ROW_HEIGHT  # bounds the work on a picture that is no plate
 _TILTS = sorted(np.linspace(-0.36, 0.36, 37), key=abs)  # rise over run, to 20°; ties go to the level one
 _SLANTS = sorted(np.linspace(-0.5, 0.5, 21), key=abs)
 _TWO_ROW_ASPECT = 2.2  # a picture wider than this holds one row
