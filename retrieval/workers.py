@@ -20,8 +20,8 @@ Result = TypeVar("Result")
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
-side_jobs = ThreadPoolExecutor(CORES, "side-job")
-"""Runs one half of a single query's work while the caller does the other."""
+side_jobs = ThreadPoolExecutor(max(CORES - 1, 1), "side-job")
+"""Takes on parts of a single query's work, on the cores that the caller leaves free."""
 
 _libraries = cache(ThreadpoolController)
 
@@ -42,3 +42,10 @@ def in_parallel(job: Callable[[Item], Result], items: Iterable[Item]) -> Iterato
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()
+
+
+def share_out(job: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """Like `map`, with help from whichever side threads are free; it never waits for a busy one to start."""
+    offers = [(item, side_jobs.submit(job, item)) for item in items]
+    mine = {future: job(item) for item, future in reversed(offers) if future.cancel()}
+    return [mine[future] if future in mine else future.result() for _, future in offers]

@@ -1,0 +1,1 @@
+"""The index: how photos are encoded, stored and looked up."""

@@ -1,0 +1,1 @@
+"""Ranking. It is fast, and it depends on every setting."""

@@ -1,0 +1,43 @@
+"""Compare a query's reading with gallery readings, character by character."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from retrieval.arrays import Array, Floats, Integers
+from retrieval.features.formats import MARKS
+from retrieval.features.reading import LONGEST, agreement, align, lengths_of
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """One row for each gallery reading."""
+
+    partners: Integers  # (count, query length): the place paired with each query character, or -1
+    agreements: Floats  # (count, query length): 0 to 1 for each pair, 0 where unpaired
+    score: Floats  # (count,) 0 to 1: the share of characters that agree
+    conflict: Floats  # (count,) about how many characters surely differ
+
+
+def compare(query: Array, others: Array) -> Comparison:
+    """`query` is (length,) of CHARACTER, and `others` is (count, LONGEST)."""
+    lengths = lengths_of(others)
+    table = agreement(query, others)
+    partners = align(table, lengths)
+    paired, places = partners >= 0, partners.clip(0)
+    agreements = np.take_along_axis(table, places[..., None], axis=2)[..., 0] * paired
+
+    sure, other_sure = _sureness(query), _sureness(others)
+    is_mark, other_is_mark = np.isin(query["codes"][:, 0], MARKS), np.isin(others["codes"][..., 0], MARKS)
+    # The reader often drops a format's mark or takes it for a letter; only another mark contradicts it.
+    comparable = is_mark == np.take_along_axis(other_is_mark, places, axis=1)
+    partner_sure = np.take_along_axis(other_sure, places, axis=1)
+    differing = np.minimum(sure, partner_sure) * (1 - agreements) * comparable
+    spare = ~(partners[..., None] == np.arange(LONGEST)).any(axis=1)
+    conflict = np.where(paired, differing, sure * ~is_mark).sum(axis=1)
+    conflict += (other_sure * spare * ~other_is_mark).sum(axis=1)
+    return Comparison(partners, agreements, agreements.sum(axis=1) / np.maximum(lengths, len(query)), conflict)
+
+
+def _sureness(characters: Array) -> Floats:
+    return np.asarray(characters["odds"][..., 0], np.float32) ** 2

@@ -1,0 +1,97 @@
+"""One query held against one gallery. Each cue is computed once, when a ranking first needs it."""
+
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from retrieval.arrays import Array, Floats, Integers
+from retrieval.choices import Encoding, Region
+from retrieval.features.reading import lengths_of
+from retrieval.features.texture import cosines
+from retrieval.index.records import Record
+from retrieval.index.snapshot import Snapshot
+from retrieval.search import characters
+from retrieval.search.appearance import Appearance, standardise
+from retrieval.search.geometry import Verified, verify
+from retrieval.search.texts import Texts
+
+CLOSE_CUES = ("hog", "lbp", "characters", "geometry")
+"""The cues that the re-rank takes a close look for."""
+
+_REMEMBERED_SCORES = 8_000_000  # how many of its neighbours' scores a gallery keeps, about 32 MB
+
+
+class Lookup:
+    """A gallery, ready to be searched. Threads can share one."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.texts = Texts(snapshot)
+        self.appearance = Appearance(snapshot)
+        self.lend = lru_cache(max(_REMEMBERED_SCORES // (2 * len(snapshot)), 20))(self._lend)
+
+    def _lend(self, photo: int, encoding: Encoding, standardised: bool) -> Floats:
+        """What a gallery photo finds as a query: (2, photos) text and appearance scores."""
+        probe = Probe(self, self.snapshot.record(photo))
+        return np.stack([probe.text.scores, probe.appearance(encoding, standardised)])
+
+
+class Probe:
+    def __init__(self, lookup: Lookup, record: Record, plate: int | None = None) -> None:
+        self.lookup, self.record = lookup, record
+        self.itself = lookup.snapshot.find(record["file"]["digest"][0].decode())
+        self.text = lookup.texts.compare(record, plate)
+        self._similarities: dict[Encoding, Floats] = {}
+        self._close: dict[int, Floats] = {}
+
+    @cached_property
+    def characters(self) -> Array | None:
+        """The reading of the query's plate."""
+        if self.text.plate is None:
+            return None
+        padded = self.record["plates"]["characters"][self.text.plate]
+        return np.asarray(padded[: lengths_of(padded)])
+
+    def appearance(self, encoding: Encoding, standardised: bool) -> Floats:
+        if encoding not in self._similarities:
+            self._similarities[encoding] = self.lookup.appearance.similarities(self.record, encoding)
+        similarities = self._similarities[encoding]
+        return standardise(similarities, self.itself) if standardised else similarities
+
+    def close_look(self, photos: Integers) -> Floats:
+        """(photos, regions, CLOSE_CUES), with the regions in the order of `Region`."""
+        new = np.array([photo for photo in photos.tolist() if photo not in self._close], int)
+        if len(new):
+            self._close.update(zip(new.tolist(), self._look(new), strict=True))
+        return np.reshape([self._close[photo] for photo in photos.tolist()], (-1, len(Region), len(CLOSE_CUES)))
+
+    def compare_with(self, rows: Integers) -> characters.Comparison:
+        """Align the query's plate, which it must have, with rows of the gallery's plates."""
+        assert self.characters is not None
+        return characters.compare(self.characters, self.lookup.texts.plates["characters"][rows])
+
+    def verify(self, photo: int) -> Verified:
+        return verify(self.record["asmk"], self.lookup.snapshot.rows("asmk", photo), self.lookup.appearance.rarity)
+
+    def _look(self, photos: Integers) -> Floats:
+        tables, trust = self.lookup.snapshot.tables, self.text.trust
+        cues = np.zeros((len(photos), len(Region), len(CLOSE_CUES)), np.float32)
+        cues[..., :2] = _textures(self.record["texture"][0], tables["texture"][photos])[:, None]
+        cues[..., 3] = [[self.verify(photo).score] for photo in photos]
+        rows = self.lookup.texts.counterparts(self.text.cosines, photos)
+        has_plate = rows >= 0
+        if self.text.plate is not None and has_plate.any():
+            plates = np.full((len(photos), 2), _UNRELATED_PLATES)
+            own = self.record["plate_textures"][self.text.plate]
+            plates[has_plate] = _textures(own, tables["plate_textures"][rows[has_plate]])
+            # The less the query's line can be trusted to be a plate, the more the whole photo stands in.
+            cues[:, 0, :2] += trust * (plates - cues[:, 0, :2])
+            cues[has_plate, :, 2] = trust * self.compare_with(rows[has_plate]).score[:, None] ** 2
+        return cues
+
+
+_UNRELATED_PLATES = (0.75, 0.88)  # the usual HOG and LBP cosines of two different plates
+
+
+def _textures(own: Array, others: Array) -> Floats:
+    return np.stack([cosines(own[name], others[name]) for name in ("hog", "lbp")], axis=1)

@@ -1,0 +1,82 @@
+"""How much each gallery photo's plates read like a query's."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from retrieval.arrays import Array, Floats, Integers
+from retrieval.features.plates import PLATE_LIKE
+from retrieval.features.reading import lengths_of
+from retrieval.index.postings import TfIdf
+from retrieval.index.records import Record
+from retrieval.index.snapshot import Snapshot
+from retrieval.search.signs import find_signs, keys_of
+
+_BYSTANDER = 0.6  # how much a query's other lines count, when no plate has been chosen
+_RIVAL = 0.7  # a line with less than this share of its photo's best likeness is not that photo's plate
+_SMOOTHING = 4.0
+
+
+@dataclass(frozen=True, eq=False)
+class TextScores:
+    plate: int | None  # which of the query's lines is taken as its plate
+    trust: float  # from 0 to 1: how far that reading can be believed
+    cosines: Floats  # (gallery plates,) with that plate
+    scores: Floats  # (photos,) the best weighted cosine of any of the query's lines with any of the photo's
+
+
+class Texts:
+    """The gallery's lines of text. Each is a row of the `plates` table."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.plates, self.owners = snapshot.tables["plates"], snapshot.owners("plates")
+        self._starts, self._counts = snapshot.starts["plates"], snapshot.counts["plates"]
+        grams = snapshot.tables["grams"]
+        gram_owners = self._starts.astype(np.int32)[snapshot.owners("grams")] + grams["plate"]
+        self._grams = TfIdf(grams["key"], grams["count"], gram_owners, len(self.plates), _SMOOTHING)
+        self._signs = find_signs(self.plates, self.owners)
+        likeness = self.likeness(self.plates)
+        self._weights = np.sqrt(likeness)
+        best = self.by_photo(likeness)[self.owners]
+        self.is_plate = (likeness >= PLATE_LIKE) & (likeness >= _RIVAL * best)
+
+    def likeness(self, plates: Array) -> Floats:
+        """Each line's likeness to a plate: 0 for what this gallery shows to be a sign."""
+        if not self._signs:
+            return np.array(plates["likeness"])
+        return np.asarray(plates["likeness"] * np.array([key not in self._signs for key in keys_of(plates)], bool))
+
+    def compare(self, query: Record, chosen: int | None = None) -> TextScores:
+        """`chosen` picks one of the query's lines as its plate, and silences the others."""
+        plates, grams = query["plates"], query["grams"]
+        likeness = self.likeness(plates) if chosen is None else (np.arange(len(plates)) == chosen).astype(np.float32)
+        trusts = likeness * confidences(plates) ** 2
+        lines = np.flatnonzero(trusts)
+        cosines = best = np.zeros(len(self.plates), np.float32)
+        for line in lines[::-1]:  # the reader puts the likeliest plate first, so its cosines are left
+            own = grams[grams["plate"] == line]
+            cosines = self._grams.cosines(own["key"], own["count"])
+            best = np.maximum(best, cosines * trusts[line] * (1 if line == lines[0] else _BYSTANDER))
+        plate = int(lines[0]) if len(lines) else None
+        return TextScores(plate, 0.0 if plate is None else float(trusts[plate]), cosines, self.by_photo(best * self._weights))
+
+    def by_photo(self, values: Array) -> Array:
+        """The greatest of each photo's lines' values, and at least 0."""
+        greatest = np.zeros(len(self._starts), values.dtype)
+        np.maximum.at(greatest, self.owners, values)
+        return greatest
+
+    def counterparts(self, cosines: Floats, photos: Integers) -> Integers:
+        """The row of each photo's line that best answers a plate, or -1 if the photo has none."""
+        counts = self._counts[photos]
+        if not counts.any():
+            return np.full(len(photos), -1)
+        rows = self._starts[photos, None] + np.minimum(np.arange(counts.max()), counts[:, None] - 1)
+        best = ((cosines[rows] + 0.3) * self._weights[rows]).argmax(axis=1)  # without a likeness, the plate
+        return np.where(counts > 0, rows[np.arange(len(photos)), best], -1)
+
+
+def confidences(plates: Array) -> Floats:
+    """`Reading.confidence` for rows of PLATE."""
+    characters = plates["characters"]
+    return np.asarray(characters["odds"][..., 0].sum(axis=-1, dtype=np.float32) / np.maximum(lengths_of(characters), 1), np.float32)

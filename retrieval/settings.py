@@ -1,0 +1,132 @@
+"""Every weight and k of a search, and the named presets."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from retrieval.choices import Encoding, Region
+from retrieval.errors import SettingsError
+
+Weight = Annotated[float, Field(ge=0, le=2)]
+
+
+def _setting(default: Any, title: str, description: str, **bounds: Any) -> Any:
+    return Field(default, title=title, description=description, **bounds)
+
+
+class Settings(BaseModel):
+    """How to rank. No setting changes the index or a photo's descriptors."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    encoding: Encoding = _setting(Encoding.ASMK, "Encoding", "How two photos' SIFT keypoints are compared.")
+    text_weight: Weight = _setting(1.0, "Plate text weight", "How much a similar plate reading counts.")
+    appearance_weight: Weight = _setting(0.5, "Appearance weight", "How much a similar look counts.")
+    standardise: bool = _setting(
+        True, "Standardise appearance", "Score a photo by how far it stands out from the rest of the gallery."
+    )
+
+    shortlist: int = _setting(40, "Shortlist", "How many photos the re-rank looks at closely.", ge=1, le=200)
+    initial_weight: Weight = _setting(
+        1.0, "Initial score weight", "How much of the initial search's score the re-rank keeps."
+    )
+    hog_weight: Weight = _setting(0.5, "HOG weight", "How much similar outlines and edges count.")
+    lbp_weight: Weight = _setting(0.6, "LBP weight", "How much a similar fine texture counts.")
+    region: Region = _setting(
+        Region.PLATE, "HOG and LBP look at", "The straightened plate, as far as it was read, or the whole photo."
+    )
+    character_weight: Weight = _setting(
+        0.5, "Character weight", "How much agreement counts, character by character, between the readings."
+    )
+    geometry_weight: Weight = _setting(
+        0.5, "Geometry weight", "How much keypoints count that match in the same arrangement."
+    )
+    kept: int = _setting(
+        10, "Kept after re-rank", "How many re-ranked photos are shown and can expand the query.", ge=1, le=50
+    )
+
+    expansion: int = _setting(
+        5, "Expansion neighbours", "How many of the best photos join the query. 0 turns this off.", ge=0, le=20
+    )
+    expansion_weight: Weight = _setting(1.0, "Expansion weight", "How much the neighbours' own searches count.")
+    sharpness: float = _setting(
+        8.0, "Neighbour sharpness", "How strongly the best neighbour leads. 0 is a plain mean.", ge=0, le=40
+    )
+    keep_rerank: bool = _setting(
+        True, "Build on the re-rank", "Add the neighbours to the re-ranked score, or else to the initial one."
+    )
+    results: int = _setting(10, "Results", "How many photos the final ranking shows.", ge=1, le=50)
+
+    def replace(self, **changes: object) -> "Settings":
+        """A copy with some values changed, and checked."""
+        try:
+            return Settings.model_validate(self.model_dump() | changes)
+        except ValidationError as error:
+            raise SettingsError(_explain(error)) from None
+
+    def to_json(self) -> str:
+        return self.model_dump_json(indent=2) + "\n"
+
+    @classmethod
+    def load(cls, path: str | Path) -> "Settings":
+        """Read a JSON file. Whatever it leaves out keeps its default."""
+        try:
+            values = json.loads(Path(path).read_bytes(), object_pairs_hook=_without_repeats)
+            return cls.model_validate(values)
+        except OSError as error:
+            raise SettingsError(f"{path}: {error.strerror}") from None
+        except ValidationError as error:
+            raise SettingsError(f"{path}: {_explain(error)}") from None
+        except ValueError as error:
+            raise SettingsError(f"{path}: not a JSON settings file ({error})") from None
+
+
+DEFAULT = Settings()
+CLASSIC = Settings(
+    encoding=Encoding.BOF,
+    text_weight=0,
+    appearance_weight=1,
+    standardise=False,
+    shortlist=15,
+    initial_weight=0,
+    hog_weight=0.5,
+    lbp_weight=0.6,
+    region=Region.PHOTO,
+    character_weight=0,
+    geometry_weight=0,
+    kept=10,
+    expansion=5,
+    expansion_weight=1,
+    sharpness=0,
+    keep_rerank=False,
+    results=10,
+)
+PRESETS = {"default": DEFAULT, "classic": CLASSIC}
+
+
+def preset(name: str) -> Settings:
+    if name not in PRESETS:
+        raise SettingsError(f"no preset is named {name!r}; choose from {', '.join(PRESETS)}")
+    return PRESETS[name]
+
+
+def bounds(name: str) -> tuple[float, float]:
+    """The least and greatest value of a numeric setting."""
+    rules = Settings.model_fields[name].metadata
+    low = next(rule.ge for rule in rules if hasattr(rule, "ge"))
+    return low, next(rule.le for rule in rules if hasattr(rule, "le"))
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    names = [name for name, _ in pairs]
+    if repeated := [name for name in names if names.count(name) > 1]:
+        raise ValueError(f"{repeated[0]} is given twice")
+    return dict(pairs)
+
+
+def _explain(error: ValidationError) -> str:
+    first = error.errors()[0]
+    name = ".".join(map(str, first["loc"])) or "the settings"
+    return f"{name}: no such setting" if first["type"] == "extra_forbidden" else f"{name}: {first['msg']}"
