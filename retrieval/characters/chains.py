@@ -7,9 +7,15 @@ from retrieval.characters.straightening import ROW_HEIGHT
 
 # A font's usual character width is near one of these. All are tried at once, along the first axis.
 _WIDTHS = ROW_HEIGHT * np.geomspace(0.3, 0.95, 11)[:, None]
-_TOO_WIDE, _TOO_NARROW, _CROWDED, _FAR, _SKIPPED = 1.5, 0.3, 14.0, 0.5, 0.5  # what each costs
 _PITCH = 0.9  # in usual widths: centres nearer than this are strokes of one character
 _WIDEST_GAP = 1.3 * ROW_HEIGHT
+
+# What each fault takes from a chain's total, in which a good character counts about 1.
+_TOO_WIDE = 1.5
+_TOO_NARROW = 0.3  # little, since a 1 is narrow
+_CROWDED = 14.0
+_FAR = 0.5
+_SKIPPED = 1.2
 
 
 def best_chain(spans: Integers, scores: Floats) -> tuple[float, list[int]]:
