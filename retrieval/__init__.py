@@ -1,1 +1,39 @@
-"""Plate Search: find a gallery's other photos of a licence plate."""
+"""Plate Search: find a gallery's other photos of a licence plate.
+
+>>> build("photos", "index")
+>>> Gallery.open("index").search("car.jpg").results
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from retrieval.choices import Encoding, LabelSource, Region, Stage, Verdict
+from retrieval.errors import PlateSearchError
+
+if TYPE_CHECKING:
+    from retrieval.gallery import Gallery, Query, build, read_plates
+    from retrieval.settings import CLASSIC, DEFAULT, Settings
+
+__all__ = [
+    "CLASSIC",
+    "DEFAULT",
+    "Encoding",
+    "Gallery",
+    "LabelSource",
+    "PlateSearchError",
+    "Query",
+    "Region",
+    "Settings",
+    "Stage",
+    "Verdict",
+    "build",
+    "read_plates",
+]
+
+
+def __getattr__(name: str) -> object:
+    """Import the engine at its first use, so that `--help` does not wait for it."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    module = "settings" if name in ("CLASSIC", "DEFAULT", "Settings") else "gallery"
+    return getattr(import_module(f"{__name__}.{module}"), name)

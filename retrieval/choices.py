@@ -33,3 +33,19 @@ class Stage(StrEnum):
     @property
     def heading(self) -> str:
         return {"initial": "Initial search", "rerank": "Re-rank", "expansion": "Query expansion"}[self]
+
+
+class Verdict(StrEnum):
+    FOUND = "found"  # some photos match the plate
+    ABSENT = "absent"  # the plate was read, and no photo matches it
+    UNREAD = "unread"  # text was seen, but too poorly to call the plate absent
+    NO_PLATE = "no plate"
+
+    @property
+    def message(self) -> str:
+        return {
+            "found": "This plate is in the gallery.",
+            "absent": "This plate is not in the gallery; these are its nearest look-alikes.",
+            "unread": "Could not read the plate; these photos look most alike.",
+            "no plate": "No plate found: could not read a plate; these photos look most alike.",
+        }[self]

@@ -30,7 +30,7 @@ class Labels:
 
     def describe(self) -> str:
         """Say where the labels came from, in words for the user."""
-        named = [value for value in self.values if value]
+        named = [plain(value) for value in self.values if value]
         if not named:
             return "No labels: neither folders nor file names are used as plates."
         where = "folder names" if self.source is LabelSource.FOLDER else "file names"
@@ -53,27 +53,24 @@ def label_photos(paths: Sequence[str], source: LabelSource = LabelSource.AUTO) -
     if source is not LabelSource.AUTO:
         return Labels(tuple(name or None for name in names[source]), source)
     for candidate, values in names.items():
-        plates = [_plain(name) if _looks_like_plate(name) else None for name in values]
-        # One folder around everything is a wrapper, not a label.
-        kinds = len({plate for plate in plates if plate})
-        wrapper = candidate is LabelSource.FOLDER and kinds == 1 and len(set(names[LabelSource.NAME])) > 1
-        if 2 * sum(map(bool, plates)) >= len(plates) > 0 and not wrapper:
-            # Where most names are plates, so are those without a digit that are written like them.
-            return Labels(
-                tuple(plate or _vanity(name) for plate, name in zip(plates, values, strict=True)), candidate
-            )
+        plates = [name for name in values if _looks_like_plate(name)]
+        one_wrapping_folder = candidate is LabelSource.FOLDER and len(set(plates)) == 1
+        if 2 * len(plates) >= len(values) > 0 and not one_wrapping_folder:
+            kept = (name if _looks_like_plate(name) or _is_vanity_plate(name) else None for name in values)
+            return Labels(tuple(kept), candidate)
     return label_photos(paths, LabelSource.NONE)
 
 
-def _plain(name: str) -> str:
-    return "".join(filter(str.isalnum, name.upper()))
+def plain(label: str) -> str:
+    """What counts when labels are compared: `ab-123` and `AB 123` are one plate."""
+    return "".join(filter(str.isalnum, label.upper())) or label
 
 
 def _looks_like_plate(name: str) -> bool:
-    plain = _plain(name)
-    has_digit = any(character.isdigit() for character in plain)
-    return 4 <= len(plain) <= 10 and has_digit and not _NOT_A_PLATE.fullmatch(name.upper())
+    has_digit = any(character.isdigit() for character in name)
+    return 4 <= len(plain(name)) <= 10 and has_digit and not _NOT_A_PLATE.fullmatch(name.upper())
 
 
-def _vanity(name: str) -> str | None:
-    return name if re.fullmatch(r"[A-Z]{4,8}", name) and not _NOT_A_PLATE.fullmatch(name) else None
+def _is_vanity_plate(name: str) -> bool:
+    """Where most names are plates, so is a word that is written like them."""
+    return bool(re.fullmatch(r"[A-Z]{4,8}", name)) and not _NOT_A_PLATE.fullmatch(name)

@@ -35,7 +35,9 @@ class Settings(BaseModel):
     hog_weight: Weight = _setting(0.5, "HOG weight", "How much similar outlines and edges count.")
     lbp_weight: Weight = _setting(0.6, "LBP weight", "How much a similar fine texture counts.")
     region: Region = _setting(
-        Region.PLATE, "HOG and LBP look at", "The straightened plate, as far as it was read, or the whole photo."
+        Region.PLATE,
+        "HOG and LBP look at",
+        "The straightened plate, as far as it was read, or the whole photo.",
     )
     character_weight: Weight = _setting(
         0.5, "Character weight", "How much agreement counts, character by character, between the readings."
@@ -48,9 +50,15 @@ class Settings(BaseModel):
     )
 
     expansion: int = _setting(
-        5, "Expansion neighbours", "How many of the best photos join the query. 0 turns this off.", ge=0, le=20
+        5,
+        "Expansion neighbours",
+        "How many of the best photos join the query. 0 turns this off.",
+        ge=0,
+        le=20,
     )
-    expansion_weight: Weight = _setting(1.0, "Expansion weight", "How much the neighbours' own searches count.")
+    expansion_weight: Weight = _setting(
+        1.0, "Expansion weight", "How much the neighbours' own searches count."
+    )
     sharpness: float = _setting(
         8.0, "Neighbour sharpness", "How strongly the best neighbour leads. 0 is a plain mean.", ge=0, le=40
     )
@@ -68,6 +76,12 @@ class Settings(BaseModel):
 
     def to_json(self) -> str:
         return self.model_dump_json(indent=2) + "\n"
+
+    def save(self, path: str | Path) -> None:
+        try:
+            Path(path).write_text(self.to_json())
+        except OSError as error:
+            raise SettingsError(f"{path}: {error.strerror}") from None
 
     @classmethod
     def load(cls, path: str | Path) -> "Settings":

@@ -17,7 +17,9 @@ _BAND_BLUENESS = 0.1
 
 def join_pieces(lines: list[Plate]) -> list[Plate]:
     """Replace each pair of neighbouring lines that make a better plate together than apart."""
-    pieces = [line for line in lines if len(line.text) <= _LONGEST_PIECE and line.confidence >= _LEGIBLE_PIECE]
+    pieces = [
+        line for line in lines if len(line.text) <= _LONGEST_PIECE and line.confidence >= _LEGIBLE_PIECE
+    ]
     pairs = [(_join(a, b), a, b) for a, b in permutations(pieces, 2) if _follows(a, b)]
     for joined, first, second in sorted(pairs, key=lambda pair: -pair[0].likeness):
         if joined.likeness > max(first.likeness, second.likeness) and first in lines and second in lines:

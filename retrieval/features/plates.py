@@ -8,6 +8,7 @@ from retrieval.features.reading import Reading
 
 PLATE_LIKE = 0.5  # the likeness from which a line counts as a plate and not as other text
 LEGIBLE = 0.6  # the confidence from which a plate counts as read
+CLEAR = 0.88  # the confidence from which a reading that matches nothing is believed all the same
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,5 +32,14 @@ class Plate:
 
     @property
     def is_read(self) -> bool:
-        """Whether this is a plate, read well enough to be called present or absent."""
+        """Whether this is a plate, read well enough to be matched."""
         return self.likeness >= PLATE_LIKE and self.confidence >= LEGIBLE
+
+    def to_dict(self) -> dict[str, object]:
+        """The plate as `read --json` prints it."""
+        return {
+            "text": self.text,
+            "confidence": round(self.confidence, 4),
+            "corners": self.corners.astype(float).round(1).tolist(),
+            "is_plate": self.likeness >= PLATE_LIKE,
+        }

@@ -42,4 +42,6 @@ def find_keypoints(pixels: Pixels) -> Keypoints:
     points, descriptors = sift.compute(grey, strongest)
     roots = np.sqrt(descriptors / np.maximum(descriptors.sum(axis=1, keepdims=True), 1))
     positions = np.array([point.pt for point in points]) * GRID / side
-    return Keypoints(positions.round().astype(np.uint8), (roots * _SCALE).round().clip(0, 255).astype(np.uint8))
+    return Keypoints(
+        positions.round().astype(np.uint8), (roots * _SCALE).round().clip(0, 255).astype(np.uint8)
+    )

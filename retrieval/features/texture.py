@@ -52,9 +52,15 @@ class Texture:
         return ink_on_light(cv2.GaussianBlur(grey, (0, 0), 0.8)) if self.is_text else grey
 
     def _hog(self, grey: Pixels) -> Floats:
-        """L2-Hys over blocks of 2×2 cells; each cell then keeps the mean of its blocks, a quarter the size."""
+        """L2-Hys over blocks of 2×2 cells; each cell keeps the sum over its blocks, to save space."""
         blocks = hog(
-            grey, _ORIENTATIONS, (self.hog_cell,) * 2, (2, 2), "L2-Hys", transform_sqrt=True, feature_vector=False
+            grey,
+            _ORIENTATIONS,
+            (self.hog_cell,) * 2,
+            (2, 2),
+            "L2-Hys",
+            transform_sqrt=True,
+            feature_vector=False,
         )
         rows, columns = blocks.shape[:2]
         cells = np.zeros((rows + 1, columns + 1, _ORIENTATIONS))

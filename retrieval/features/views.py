@@ -25,7 +25,9 @@ class View:
     def picture(self, pixels: Pixels, corners: Floats) -> Pixels:
         width, height = extent(corners)
         aspect = width / height
-        usual = np.clip(1.4 * aspect * _HEIGHT, _HEIGHT, _PLATE_WIDTH * np.clip(aspect / _LONGEST_PLATE, 1, 2))
+        usual = np.clip(
+            1.4 * aspect * _HEIGHT, _HEIGHT, _PLATE_WIDTH * np.clip(aspect / _LONGEST_PLATE, 1, 2)
+        )
         size = (round(usual * self.widen / _COLUMN) * _COLUMN, _HEIGHT)
         cut = straighten(pixels, corners, size, self.margin)
         if self.colour:

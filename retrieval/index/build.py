@@ -17,6 +17,7 @@ from retrieval.index.snapshot import Snapshot
 from retrieval.index.survey import Survey, survey
 from retrieval.index.vocabulary import Vocabularies
 from retrieval.index.writer import Generation, exclusive, sweep
+from retrieval.labels import label_photos
 from retrieval.photos import load_photo
 from retrieval.progress import Progress
 from retrieval.workers import in_parallel
@@ -33,6 +34,7 @@ class BuildReport:
     removed: int
     copies: int
     new_vocabulary: bool
+    labels: str  # where the labels come from, in words
     skipped: tuple[str, ...]  # one line each, naming the file and the cause
 
 
@@ -58,6 +60,7 @@ def build_index(
         removed=len(before - found.paths.keys()),
         copies=sum(len(names) - 1 for names in found.paths.values()),
         new_vocabulary=renewed,
+        labels=label_photos([names[0] for names in found.paths.values()], labels).describe(),
         skipped=tuple(found.unreadable[path] for path in sorted(found.unreadable)),
     )
 
@@ -117,7 +120,9 @@ class _Update:
 
         digests = sorted(found.paths)
         with Generation(index) as generation:
-            for done, (digest, record) in enumerate(zip(digests, in_parallel(record_of, digests), strict=True), 1):
+            for done, (digest, record) in enumerate(
+                zip(digests, in_parallel(record_of, digests), strict=True), 1
+            ):
                 if record is not None:
                     generation.add(record, found.paths[digest], found.stamps_of(digest))
                 self.progress("Writing the index", done, len(digests))
@@ -141,13 +146,17 @@ class _Update:
         drafts |= self._draft([digest for digest in sample if digest not in drafts], "Sampling photos")
         self.progress("Learning the vocabulary", 0, 1)
         descriptors = [drafts[digest].keypoints.descriptors for digest in sample if digest in drafts]
-        vocabularies = Vocabularies.learn(np.concatenate(descriptors), len(descriptors) / len(self.found.paths))
+        vocabularies = Vocabularies.learn(
+            np.concatenate(descriptors), len(descriptors) / len(self.found.paths)
+        )
         self.progress("Learning the vocabulary", 1, 1)
         return vocabularies
 
     def _draft(self, digests: list[str], step: str) -> dict[str, Draft]:
         drafts = {}
-        for done, (digest, draft) in enumerate(zip(digests, in_parallel(self._describe, digests), strict=True), 1):
+        for done, (digest, draft) in enumerate(
+            zip(digests, in_parallel(self._describe, digests), strict=True), 1
+        ):
             if draft:
                 drafts[digest] = draft
             self.progress(step, done, len(digests))

@@ -35,7 +35,9 @@ def describe_query(photo: Photo, reader: Reader, vocabularies: Vocabularies) -> 
 
     def appearance() -> Record:
         keypoints = find_keypoints(photo.pixels)
-        return records.photo_rows(photo) | records.keypoint_rows(keypoints, vocabularies, _WORDS_PER_QUERY_DESCRIPTOR)
+        return records.photo_rows(photo) | records.keypoint_rows(
+            keypoints, vocabularies, _WORDS_PER_QUERY_DESCRIPTOR
+        )
 
     with one_thread_each():
         looks = side_jobs.submit(appearance)

@@ -51,12 +51,17 @@ def selectivity(signatures: Array, others: Array) -> Floats:
     return np.asarray(_SELECTIVITY.take(differing[:, 0] + differing[:, 1]))
 
 
-def _residuals(keypoints: Keypoints, vocabulary: Vocabulary, words_each: int) -> tuple[Integers, Integers, Floats]:
+def _residuals(
+    keypoints: Keypoints, vocabulary: Vocabulary, words_each: int
+) -> tuple[Integers, Integers, Floats]:
     """The words in use, the strongest keypoint of each, and the sum of its descriptors' offsets from it."""
     assigned = vocabulary.assign(keypoints.descriptors, words_each)
     order = np.argsort(assigned.ravel(), kind="stable")
     words, starts, counts = np.unique(assigned.ravel()[order], return_index=True, return_counts=True)
     points = order // assigned.shape[1]
-    members = csr_array((np.ones(len(points), np.float32), points, np.append(starts, len(points))), shape=(len(words), len(assigned)))
+    members = csr_array(
+        (np.ones(len(points), np.float32), points, np.append(starts, len(points))),
+        shape=(len(words), len(assigned)),
+    )
     sums = members @ keypoints.descriptors.astype(np.float32)
     return words, points[starts], sums - counts[:, None].astype(np.float32) * vocabulary.words[words]

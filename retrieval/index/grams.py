@@ -18,7 +18,8 @@ def count_grams(reading: Reading, plate: int = 0) -> Array:
     """Rows of GRAM. `plate` says which of its photo's plates the reading is."""
     codes = fold(reading.characters["codes"]).astype(np.uint32)
     odds = reading.characters["odds"].astype(np.float32)
-    all_keys, all_counts = [np.zeros(0, np.uint32)], [np.zeros(0, np.float32)]
+    all_keys: list[Array] = [np.zeros(0, np.uint32)]
+    all_counts: list[Array] = [np.zeros(0, np.float32)]
     for kind, (offsets, weight) in enumerate(_KINDS, 1):
         starts = len(codes) - offsets[-1]
         if starts <= 0:

@@ -53,7 +53,9 @@ def read_manifest(index: Path) -> Manifest:
             )
         return Manifest.model_validate(values)
     except (FileNotFoundError, NotADirectoryError):
-        raise StorageError(f"{index}: no index here; make one with `plate-search index FOLDER --index DIR`") from None
+        raise StorageError(
+            f"{index}: no index here; make one with `plate-search index FOLDER --index DIR`"
+        ) from None
     except OSError as error:
         raise StorageError(f"{index}: {error.strerror}") from None
     except (ValueError, ValidationError):

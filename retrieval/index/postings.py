@@ -29,7 +29,9 @@ class TfIdf:
     holds, and an empty vector is at 0 from everything.
     """
 
-    def __init__(self, keys: Array, counts: Array, owners: Integers, items: int, smoothing: float = 0) -> None:
+    def __init__(
+        self, keys: Array, counts: Array, owners: Integers, items: int, smoothing: float = 0
+    ) -> None:
         held = np.maximum(np.bincount(keys, minlength=_KEYS), 1)
         self.idf = (np.log(max(items, 1) / held) + smoothing).astype(np.float32)
         weights = counts * self.idf[keys]

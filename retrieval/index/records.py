@@ -69,7 +69,9 @@ def plate_rows(pixels: Pixels, plates: list[Plate]) -> Record:
     return {
         "plates": np.array(rows, PLATE),
         "plate_pictures": np.frombuffer(b"".join(encoded), np.uint8),
-        "plate_textures": np.array([PLATE_TEXTURE.describe(picture) for picture in pictures], PLATE_TEXTURE.dtype),
+        "plate_textures": np.array(
+            [PLATE_TEXTURE.describe(picture) for picture in pictures], PLATE_TEXTURE.dtype
+        ),
         "grams": np.concatenate([np.zeros(0, GRAM), *grams]),
     }
 

@@ -36,7 +36,9 @@ class Vocabulary:
         centres = _k_means(descriptors, branches)
         chunks = np.array_split(descriptors, len(descriptors) // 4096 + 1)
         nearest = np.concatenate([_closeness(chunk, centres).argmax(axis=1) for chunk in chunks])
-        words = in_parallel(lambda branch: _k_means(descriptors[nearest == branch], size // branches), range(branches))
+        words = in_parallel(
+            lambda branch: _k_means(descriptors[nearest == branch], size // branches), range(branches)
+        )
         return cls(np.concatenate([centres[:, None], list(words)], axis=1).round().astype(np.uint8))
 
     @cached_property

@@ -32,12 +32,16 @@ def exclusive(index: Path) -> Iterator[None]:
     """Become the folder's only writer. It must be new, empty, an index, or the start of one."""
     try:
         if index.exists() and not (index / manifest.NAME).is_file() and not _is_unused(index):
-            raise StorageError(f"{index}: not an index and not empty, so it is left alone; choose another folder")
+            raise StorageError(
+                f"{index}: not an index and not empty, so it is left alone; choose another folder"
+            )
         index.mkdir(parents=True, exist_ok=True)
         with FileLock(index / _LOCK, timeout=0):
             yield
     except Timeout:
-        raise StorageError(f"{index}: another process is writing this index; try again when it ends") from None
+        raise StorageError(
+            f"{index}: another process is writing this index; try again when it ends"
+        ) from None
     except OSError as error:
         raise StorageError(f"{index}: cannot write the index ({error.strerror}); nothing was lost") from None
 
@@ -79,10 +83,15 @@ class Generation:
 
     def commit(self, vocabularies: Vocabularies, contents: Manifest) -> None:
         trees = io.BytesIO()
-        np.savez_compressed(trees, allow_pickle=False, **{name: words.tree for name, words in vocabularies._asdict().items()})
+        np.savez_compressed(
+            trees, allow_pickle=False, **{name: words.tree for name, words in vocabularies._asdict().items()}
+        )
         self._write(VOCABULARIES, trees.getvalue())
         self._write(CATALOGUE, json.dumps(self._catalogue, separators=(",", ":")).encode())
-        stored = {name: Stored(length=file.tell(), crc32=self._checksums[name]) for name, file in self._files.items()}
+        stored = {
+            name: Stored(length=file.tell(), crc32=self._checksums[name])
+            for name, file in self._files.items()
+        }
         draft = self._undo.enter_context((self._folder / manifest.NAME).open("wb"))
         draft.write(contents.model_copy(update={"files": stored}).model_dump_json(indent=1).encode() + b"\n")
         for file in (*self._files.values(), draft):

@@ -35,7 +35,9 @@ class Appearance:
     def rarity(self) -> Floats:
         """Each ASMK word's weight. A word in every photo, such as a time stamp's, counts for little."""
         photos = len(self._snapshot)
-        return np.asarray(np.log1p(photos / np.maximum(self._postings.counts, 1)) / np.log1p(photos), np.float32)
+        return np.asarray(
+            np.log1p(photos / np.maximum(self._postings.counts, 1)) / np.log1p(photos), np.float32
+        )
 
     def _asmk(self, query: Record) -> Floats:
         words = query["asmk"]
@@ -48,7 +50,9 @@ class Appearance:
         votes = selectivity(found["signature"], words["signature"].repeat(lengths, axis=0))
         votes *= self.rarity[words["word"]].repeat(lengths)
         totals = np.bincount(self._owners.take(rows), votes, len(self._snapshot))
-        return np.asarray(totals / np.sqrt(np.maximum(len(words) * self._snapshot.counts["asmk"], 1)), np.float32)
+        return np.asarray(
+            totals / np.sqrt(np.maximum(len(words) * self._snapshot.counts["asmk"], 1)), np.float32
+        )
 
     @cached_property
     def _postings(self) -> Postings:

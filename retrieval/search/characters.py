@@ -36,7 +36,9 @@ def compare(query: Array, others: Array) -> Comparison:
     spare = ~(partners[..., None] == np.arange(LONGEST)).any(axis=1)
     conflict = np.where(paired, differing, sure * ~is_mark).sum(axis=1)
     conflict += (other_sure * spare * ~other_is_mark).sum(axis=1)
-    return Comparison(partners, agreements, agreements.sum(axis=1) / np.maximum(lengths, len(query)), conflict)
+    return Comparison(
+        partners, agreements, agreements.sum(axis=1) / np.maximum(lengths, len(query)), conflict
+    )
 
 
 def _sureness(characters: Array) -> Floats:

@@ -12,7 +12,7 @@ from retrieval.settings import Settings
 
 
 class Evidence:
-    """A row is a query and a column is a photo. Threads can share one: they only ever fill in the same values."""
+    """A row is a query and a column is a photo. Threads can share one: they fill in equal values."""
 
     def __init__(self, probes: Sequence[Probe], photos: Integers | None = None) -> None:
         """`photos` limits the columns to a sorted part of the gallery."""
@@ -20,7 +20,9 @@ class Evidence:
         self.photos = np.arange(len(self._lookup.snapshot)) if photos is None else photos
         self._part = slice(None) if photos is None else photos
         self.text = np.stack([probe.text.scores[self._part] for probe in probes])
-        self.is_query = np.stack([self.photos == (-1 if probe.itself is None else probe.itself) for probe in probes])
+        self.is_query = np.stack(
+            [self.photos == (-1 if probe.itself is None else probe.itself) for probe in probes]
+        )
         self._appearance: dict[tuple[Encoding, bool], Floats] = {}
         self._lent: dict[tuple[int, Encoding, bool], Floats] = {}
         self._close = np.zeros((*self.text.shape, len(Region), len(CLOSE_CUES)), np.float32)
@@ -36,14 +38,14 @@ class Evidence:
         """(queries, shortlist, CLOSE_CUES)"""
         rows = np.arange(len(shortlists))[:, None]
         unseen = ~self._looked[rows, shortlists]
-        for row in np.flatnonzero(unseen.any(axis=1)):
+        for row in np.flatnonzero(unseen.any(axis=1)).tolist():
             columns = shortlists[row, unseen[row]]
             self._close[row, columns] = self.probes[row].close_look(self.photos[columns])
             self._looked[row, columns] = True
         return np.asarray(self._close[rows, shortlists, list(Region).index(region)])
 
     def lent(self, neighbours: Integers, weights: Floats, settings: Settings) -> Floats:
-        """The weighted sum of what each query's neighbours find: (2, queries, photos) for text and appearance."""
+        """What each query's neighbours find, weighted and summed: (text and appearance, queries, photos)."""
         rows, places = np.nonzero(weights)
         columns, which = np.unique(neighbours[rows, places], return_inverse=True)
         mix = csr_array((weights[rows, places], (rows, which)), shape=(len(weights), len(columns)))

@@ -45,7 +45,7 @@ class Probe:
         self._close: dict[int, Floats] = {}
 
     @cached_property
-    def characters(self) -> Array | None:
+    def reading(self) -> Array | None:
         """The reading of the query's plate."""
         if self.text.plate is None:
             return None
@@ -63,15 +63,19 @@ class Probe:
         new = np.array([photo for photo in photos.tolist() if photo not in self._close], int)
         if len(new):
             self._close.update(zip(new.tolist(), self._look(new), strict=True))
-        return np.reshape([self._close[photo] for photo in photos.tolist()], (-1, len(Region), len(CLOSE_CUES)))
+        return np.reshape(
+            [self._close[photo] for photo in photos.tolist()], (-1, len(Region), len(CLOSE_CUES))
+        )
 
     def compare_with(self, rows: Integers) -> characters.Comparison:
         """Align the query's plate, which it must have, with rows of the gallery's plates."""
-        assert self.characters is not None
-        return characters.compare(self.characters, self.lookup.texts.plates["characters"][rows])
+        assert self.reading is not None
+        return characters.compare(self.reading, self.lookup.texts.plates["characters"][rows])
 
     def verify(self, photo: int) -> Verified:
-        return verify(self.record["asmk"], self.lookup.snapshot.rows("asmk", photo), self.lookup.appearance.rarity)
+        return verify(
+            self.record["asmk"], self.lookup.snapshot.rows("asmk", photo), self.lookup.appearance.rarity
+        )
 
     def _look(self, photos: Integers) -> Floats:
         tables, trust = self.lookup.snapshot.tables, self.text.trust

@@ -1,6 +1,7 @@
 """Tell signs from plates by the company they keep: a sign turns up beside many different plates."""
 
 from collections import defaultdict
+from itertools import pairwise
 
 import numpy as np
 
@@ -49,7 +50,7 @@ def _differ(plates: Array) -> bool:
     """Whether these are several plates, and not one plate read in several ways."""
     kinds: list[set[tuple[int, int]]] = []
     for codes in fold(plates["characters"]["codes"][..., 0]).tolist():
-        pairs = {pair for pair in zip(codes, codes[1:], strict=False) if pair[1]}
+        pairs = {pair for pair in pairwise(codes) if pair[1]}
         if all(2 * len(pairs & kind) < len(pairs) for kind in kinds):
             kinds.append(pairs)
         if len(kinds) == _DIFFERENT_PLATES:

@@ -48,7 +48,9 @@ def rank(evidence: Evidence, settings: Settings) -> Outcome:
 def initial_search(evidence: Evidence, settings: Settings) -> Scored:
     """Fuse the plate's text with the photo's appearance."""
     text, appearance = evidence.text, evidence.appearance(settings)
-    return _sorted(evidence, {"text": settings.text_weight * text, "appearance": settings.appearance_weight * appearance})
+    return _sorted(
+        evidence, {"text": settings.text_weight * text, "appearance": settings.appearance_weight * appearance}
+    )
 
 
 def rerank(evidence: Evidence, settings: Settings, initial: Scored) -> Scored:
@@ -71,7 +73,7 @@ def rerank(evidence: Evidence, settings: Settings, initial: Scored) -> Scored:
 
 
 def choose_neighbours(evidence: Evidence, settings: Settings, reranked: Scored) -> tuple[Integers, Floats]:
-    """The best photos, weighted by the softmax of their scores so that a weak one cannot pull the query away."""
+    """The best photos, weighted by the softmax of their scores so that weak ones cause no drift."""
     count = min(settings.expansion, settings.kept, settings.shortlist, len(evidence.photos) - 1)
     neighbours = reranked.order[:, :count]
     scores = np.take_along_axis(reranked.scores, neighbours, axis=1)
@@ -80,7 +82,9 @@ def choose_neighbours(evidence: Evidence, settings: Settings, reranked: Scored) 
     return neighbours, weights / weights.sum(axis=1, keepdims=True)
 
 
-def expand(evidence: Evidence, settings: Settings, base: Scored, neighbours: Integers, weights: Floats) -> Scored:
+def expand(
+    evidence: Evidence, settings: Settings, base: Scored, neighbours: Integers, weights: Floats
+) -> Scored:
     """Search again with the neighbours: each lends its plate and its appearance, whichever cue found it.
 
     The query counts as much as the best neighbour. With equal weights and cosines, that ranks as searching
@@ -103,7 +107,7 @@ def _sorted(evidence: Evidence, shares: dict[str, Floats]) -> Scored:
 
 
 def best_first(scores: Floats) -> Integers:
-    """A stable `argsort(-scores)` of float32 rows, several times faster: it sorts score and column as one integer."""
+    """A stable `argsort(-scores)` of float32 rows, made fast by sorting score and column as one integer."""
     bits = (0 - scores).view(np.int32)
     keys = (bits ^ (bits >> 31 & 0x7FFFFFFF)).astype(np.int64) << 32 | np.arange(scores.shape[-1])
     return np.asarray(np.sort(keys, axis=-1) & 0xFFFFFFFF)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from retrieval.arrays import Array, Floats, Integers
-from retrieval.features.plates import PLATE_LIKE
-from retrieval.features.reading import lengths_of
+from retrieval.features.plates import CLEAR, PLATE_LIKE
+from retrieval.features.reading import LONGEST, Reading, lengths_of
+from retrieval.index.grams import count_grams
 from retrieval.index.postings import TfIdf
 from retrieval.index.records import Record
 from retrieval.index.snapshot import Snapshot
@@ -20,6 +21,7 @@ _SMOOTHING = 4.0
 @dataclass(frozen=True, eq=False)
 class TextScores:
     plate: int | None  # which of the query's lines is taken as its plate
+    likeness: float
     trust: float  # from 0 to 1: how far that reading can be believed
     cosines: Floats  # (gallery plates,) with that plate
     scores: Floats  # (photos,) the best weighted cosine of any of the query's lines with any of the photo's
@@ -30,6 +32,8 @@ class Texts:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.plates, self.owners = snapshot.tables["plates"], snapshot.owners("plates")
+        codes = np.ascontiguousarray(self.plates["characters"]["codes"][..., 0])
+        self.readings: list[str] = codes.view(f"<U{LONGEST}").ravel().tolist()
         self._starts, self._counts = snapshot.starts["plates"], snapshot.counts["plates"]
         grams = snapshot.tables["grams"]
         gram_owners = self._starts.astype(np.int32)[snapshot.owners("grams")] + grams["plate"]
@@ -37,19 +41,24 @@ class Texts:
         self._signs = find_signs(self.plates, self.owners)
         likeness = self.likeness(self.plates)
         self._weights = np.sqrt(likeness)
-        best = self.by_photo(likeness)[self.owners]
-        self.is_plate = (likeness >= PLATE_LIKE) & (likeness >= _RIVAL * best)
+        self.is_leading = likeness > _RIVAL * self.by_photo(likeness)[self.owners]
+        self.is_plate = self.is_leading & (likeness >= PLATE_LIKE)
+        self.has_clear_plate = self.by_photo(self.is_plate & (confidences(self.plates) >= CLEAR))
 
     def likeness(self, plates: Array) -> Floats:
         """Each line's likeness to a plate: 0 for what this gallery shows to be a sign."""
         if not self._signs:
             return np.array(plates["likeness"])
-        return np.asarray(plates["likeness"] * np.array([key not in self._signs for key in keys_of(plates)], bool))
+        return np.asarray(
+            plates["likeness"] * np.array([key not in self._signs for key in keys_of(plates)], bool)
+        )
 
     def compare(self, query: Record, chosen: int | None = None) -> TextScores:
         """`chosen` picks one of the query's lines as its plate, and silences the others."""
         plates, grams = query["plates"], query["grams"]
-        likeness = self.likeness(plates) if chosen is None else (np.arange(len(plates)) == chosen).astype(np.float32)
+        likeness = (
+            self.likeness(plates) if chosen is None else (np.arange(len(plates)) == chosen).astype(np.float32)
+        )
         trusts = likeness * confidences(plates) ** 2
         lines = np.flatnonzero(trusts)
         cosines = best = np.zeros(len(self.plates), np.float32)
@@ -57,8 +66,15 @@ class Texts:
             own = grams[grams["plate"] == line]
             cosines = self._grams.cosines(own["key"], own["count"])
             best = np.maximum(best, cosines * trusts[line] * (1 if line == lines[0] else _BYSTANDER))
-        plate = int(lines[0]) if len(lines) else None
-        return TextScores(plate, 0.0 if plate is None else float(trusts[plate]), cosines, self.by_photo(best * self._weights))
+        scores = self.by_photo(best * self._weights)
+        if not len(lines):
+            return TextScores(None, 0, 0, cosines, scores)
+        return TextScores(int(lines[0]), float(likeness[lines[0]]), float(trusts[lines[0]]), cosines, scores)
+
+    def cosines(self, reading: Reading) -> Floats:
+        """(gallery plates,)"""
+        grams = count_grams(reading)
+        return self._grams.cosines(grams["key"], grams["count"])
 
     def by_photo(self, values: Array) -> Array:
         """The greatest of each photo's lines' values, and at least 0."""
@@ -79,4 +95,7 @@ class Texts:
 def confidences(plates: Array) -> Floats:
     """`Reading.confidence` for rows of PLATE."""
     characters = plates["characters"]
-    return np.asarray(characters["odds"][..., 0].sum(axis=-1, dtype=np.float32) / np.maximum(lengths_of(characters), 1), np.float32)
+    return np.asarray(
+        characters["odds"][..., 0].sum(axis=-1, dtype=np.float32) / np.maximum(lengths_of(characters), 1),
+        np.float32,
+    )

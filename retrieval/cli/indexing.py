@@ -1,0 +1,41 @@
+"""The `index` command."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import retrieval
+from retrieval.choices import LabelSource
+from retrieval.cli import options
+from retrieval.cli.output import print_json, print_line, print_problem, progress_bar
+
+
+def index(
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Photos, flat or nested.")],
+    index: options.Index,
+    labels: Annotated[
+        LabelSource | None, typer.Option(help="Where the plates' labels come from. The index remembers it.")
+    ] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Allow dropping nearly all indexed photos.")
+    ] = False,
+    models: options.Models = None,
+    as_json: options.Json = False,
+) -> None:
+    """Index a photo folder, or bring its index up to date."""
+    with progress_bar() as progress:
+        report = retrieval.build(
+            folder, index, labels=labels, models=models, replace=replace, progress=progress
+        )
+    if as_json:
+        print_json(asdict(report))
+        return
+    copies = f", and {report.copies} byte copies" if report.copies else ""
+    print_line(
+        f"{index} holds {report.photos} photos{copies}: {report.added} added, {report.removed} removed."
+    )
+    print_line(report.labels)
+    for message in report.skipped:
+        print_problem(f"Skipped {message}")

@@ -1,0 +1,1 @@
+"""Measure rankings against labels, and tune the settings on them."""

@@ -1,0 +1,127 @@
+"""Choose the queries of an evaluation: a folder of photos, or the gallery's own against the rest."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from retrieval.choices import LabelSource, Stage
+from retrieval.errors import LabelError, PhotoError
+from retrieval.evaluation.report import Evaluation, Scores
+from retrieval.evaluation.trial import LabelledQuery, Trial
+from retrieval.features.reader import Reader
+from retrieval.folders import find_photos
+from retrieval.index.describe import describe_query
+from retrieval.labels import Labels, label_photos, plain
+from retrieval.photos import load_photo
+from retrieval.progress import Progress
+from retrieval.search.evidence import Evidence
+from retrieval.search.probe import Lookup, Probe
+from retrieval.search.stages import rank
+from retrieval.settings import DEFAULT, Settings
+from retrieval.workers import in_parallel
+
+_CELLS = 300_000  # queries × photos ranked at once
+_RIVALS = 15  # of a large gallery, a trial keeps each query's best wrong answers, and all the right ones
+_NOTHING_TO_FIND = "no query has another photo of its plate in the gallery"
+
+
+class QuerySet:
+    """Queries are described as they are needed, so a large set never sits in memory."""
+
+    def __init__(
+        self, lookup: Lookup, labels: Labels, reader: Reader, folder: Path | None, sample: int
+    ) -> None:
+        """Without a `folder`, each gallery photo is a query. At most `sample` are used, chosen by a seed."""
+        if labels.source is LabelSource.NONE:
+            raise LabelError(
+                "this gallery has no labels: name its sub-folders or files after their plates, "
+                "or index it with --labels folder or --labels name"
+            )
+        self._lookup, self._reader, self._folder = lookup, reader, folder
+        self.skipped: list[str] = []
+        numbers = {
+            label: number
+            for number, label in enumerate(sorted({plain(value) for value in labels.values if value}))
+        }
+        self.plates = np.array([numbers[plain(value)] if value else -1 for value in labels.values])
+        self._sizes = np.bincount(self.plates[self.plates >= 0])
+
+        names = find_photos(folder) if folder else [paths[0] for paths in lookup.snapshot.paths]
+        values = _label_queries(names, labels.source) if folder else labels.values
+        plates = [numbers.get(plain(value or ""), -1) for value in values]
+        usable = [
+            row for row, plate in enumerate(plates) if plate >= 0 and (folder or self._sizes[plate] > 1)
+        ]
+        if not usable:
+            raise LabelError(f"{folder}: {_NOTHING_TO_FIND}" if folder else _NOTHING_TO_FIND)
+        chosen = sorted(np.random.default_rng(0).permutation(usable)[:sample].tolist(), key=names.__getitem__)
+        self._chosen = [(row, names[row], plates[row]) for row in chosen]
+        self.note = labels.describe()
+        if len(usable) < len(names):
+            self.note += (
+                f" {len(names) - len(usable)} of {len(names)} queries have nothing to find and are left out."
+            )
+        if len(chosen) < len(usable):
+            self.note += f" A sample of {len(chosen)} of {len(usable)} queries."
+
+    def evaluate(self, settings: Settings, progress: Progress) -> Evaluation:
+        queries, batch = self._describe(progress), max(_CELLS // len(self.plates), 1)
+        parts = [
+            Trial(some, self.plates).evaluate(settings)
+            for some in iter(lambda: list(islice(queries, batch)), [])
+        ]
+        stages = {stage: Scores.join([part.stages[stage] for part in parts]) for stage in Stage}
+        return Evaluation(
+            [name for part in parts for name in part.queries], stages, self.note, tuple(self.skipped)
+        )
+
+    def trial(self, progress: Progress) -> Trial:
+        queries = list(self._describe(progress))
+        if len(queries) * len(self.plates) <= _CELLS:
+            return Trial(queries, self.plates, self.note)
+        rivals = [
+            rank(Evidence([query.probe]), DEFAULT).stages[Stage.EXPANSION].order[0] for query in queries
+        ]
+        wrong = [
+            order[self.plates[order] != query.plate][:_RIVALS]
+            for order, query in zip(rivals, queries, strict=True)
+        ]
+        right = np.flatnonzero(np.isin(self.plates, [query.plate for query in queries]))
+        photos = np.unique(np.concatenate([right, *wrong]))
+        note = f"{self.note} They are ranked among {len(photos)} photos: the right ones and close rivals."
+        return Trial(queries, self.plates, note, photos)
+
+    def _describe(self, progress: Progress) -> Iterator[LabelledQuery]:
+        count = 0
+        for done, query in enumerate(in_parallel(self._query, self._chosen), 1):
+            progress("Searching", done, len(self._chosen))
+            if query:
+                count += 1
+                yield query
+        if not count:
+            raise LabelError(self.skipped[0] if self.skipped else _NOTHING_TO_FIND)
+
+    def _query(self, entry: tuple[int, str, int]) -> LabelledQuery | None:
+        (row, name, plate), snapshot = entry, self._lookup.snapshot
+        try:
+            if self._folder:
+                record = describe_query(
+                    load_photo(self._folder / name, name), self._reader, snapshot.vocabularies
+                )
+            else:
+                record = snapshot.record(row)
+        except PhotoError as error:
+            self.skipped.append(str(error))
+            return None
+        probe = Probe(self._lookup, record)
+        only_its_copy = (
+            self._sizes[plate] == 1 and probe.itself is not None and self.plates[probe.itself] == plate
+        )
+        return None if only_its_copy else LabelledQuery(name, plate, probe)
+
+
+def _label_queries(names: list[str], gallery_source: LabelSource) -> tuple[str | None, ...]:
+    labels = label_photos(names)
+    return (label_photos(names, gallery_source) if labels.source is LabelSource.NONE else labels).values

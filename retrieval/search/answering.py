@@ -1,0 +1,153 @@
+"""Turn the stages' matrices into an answer for one query."""
+
+import time
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+
+from retrieval.arrays import Array, Floats, Integers
+from retrieval.choices import Region, Stage, Verdict
+from retrieval.index.records import plates_of
+from retrieval.labels import Labels
+from retrieval.search.answer import Answer, Neighbour, Ranking, Result
+from retrieval.search.evidence import Evidence
+from retrieval.search.probe import CLOSE_CUES, Lookup, Probe
+from retrieval.search.stages import Scored, best_first, rank
+from retrieval.search.typed import score_typed
+from retrieval.search.verdict import Judgement, judge, likely_finds
+from retrieval.settings import Settings
+
+_LIKELY_AMONG = 10
+_DIGITS = 5
+
+
+class Search:
+    """One photo query. It remembers every cue, so answering it under other settings only ranks again."""
+
+    def __init__(self, probe: Probe, labels: Labels) -> None:
+        self.probe, self._labels = probe, labels
+        self._evidence = Evidence([probe])
+
+    @cached_property
+    def judgement(self) -> Judgement:
+        return judge(self.probe)
+
+    def answer(self, settings: Settings) -> Answer:
+        probe, paths = self.probe, self.probe.lookup.snapshot.paths
+        outcome = rank(self._evidence, settings)
+        ranked = len(paths) - (probe.itself is not None)
+        orders = [scored.order[0, :ranked] for scored in outcome.stages.values()]
+        likely = likely_finds(probe, self.judgement, orders[-1][:_LIKELY_AMONG])
+        shortlist = orders[0][: settings.shortlist]
+        looks = (
+            probe.close_look(shortlist)[:, list(Region).index(settings.region)].astype(float).round(_DIGITS)
+        )
+        facts = _Facts(
+            probe.lookup,
+            self._labels,
+            self.judgement.matches,
+            likely,
+            probe.text.cosines,
+            {"text": probe.text.scores, "appearance": self._evidence.appearance(settings)[0]},
+            {
+                photo: dict(zip(CLOSE_CUES, look, strict=True))
+                for photo, look in zip(shortlist.tolist(), looks.tolist(), strict=True)
+            },
+        )
+        shown = (settings.shortlist, min(settings.kept, settings.shortlist), settings.results)
+        stages = {
+            stage: facts.ranking(outcome.stages[stage], order, before, count, outcome.seconds[stage])
+            for stage, order, before, count in zip(Stage, orders, orders[:1] + orders[:2], shown, strict=True)
+        }
+        plates = plates_of(probe.record)
+        neighbours = zip(outcome.neighbours[0].tolist(), outcome.neighbour_weights[0].tolist(), strict=True)
+        return Answer(
+            verdict=self.judgement.verdict,
+            text=None
+            if self.judgement.verdict is Verdict.NO_PLATE or probe.text.plate is None
+            else plates[probe.text.plate].text,
+            plates=plates,
+            plate=probe.text.plate,
+            same_photo=[] if probe.itself is None else paths[probe.itself],
+            stages=stages,
+            neighbours=[Neighbour(photo, paths[photo][0], weight) for photo, weight in neighbours if weight],
+            is_match=self.judgement.matches,
+            is_likely=likely,
+        )
+
+
+def answer_typed(lookup: Lookup, labels: Labels, typed: str, settings: Settings) -> Answer:
+    started = time.perf_counter()
+    found = score_typed(lookup.texts, typed)
+    scores = lookup.texts.by_photo(found.rows)[None]
+    scored = Scored({"text": scores}, scores, best_first(scores))
+    facts = _Facts(lookup, labels, found.matches, found.likely, found.rows, {"text": scores[0]}, {})
+    order = scored.order[0]
+    return Answer(
+        verdict=Verdict.FOUND if found.matches.any() else Verdict.ABSENT,
+        text=found.pattern,
+        plates=[],
+        plate=None,
+        same_photo=[],
+        stages={
+            Stage.INITIAL: facts.ranking(
+                scored, order, order, settings.results, time.perf_counter() - started
+            )
+        },
+        neighbours=[],
+        is_match=found.matches,
+        is_likely=found.likely,
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class _Facts:
+    """What is known of each photo, whatever the stage."""
+
+    lookup: Lookup
+    labels: Labels
+    matches: Array
+    likely: Array
+    plate_scores: Floats  # (gallery plates,)
+    cues: dict[str, Floats]  # (photos,) each
+    close_cues: dict[int, dict[str, float]]  # by shortlisted photo
+
+    def ranking(
+        self, scored: Scored, order: Integers, before: Integers, shown: int, seconds: float
+    ) -> Ranking:
+        return Ranking(
+            order, scored.scores[0, order], shown, seconds, partial(self._results, scored, order, before)
+        )
+
+    def _results(self, scored: Scored, order: Integers, before: Integers, places: Integers) -> list[Result]:
+        photos, texts, paths = order[places], self.lookup.texts, self.lookup.snapshot.paths
+        earlier = np.zeros(len(paths), int)
+        earlier[before] = np.arange(len(before))
+        rows = texts.counterparts(self.plate_scores, photos).tolist()
+        cues = _by_photo(self.cues, photos)
+        shares = _by_photo({cue: share[0] for cue, share in scored.shares.items()}, photos)
+        return [
+            Result(
+                rank=place + 1,
+                path=paths[photo][0],
+                score=round(float(scored.scores[0, photo]), _DIGITS),
+                match=bool(self.matches[photo]),
+                likely=bool(self.likely[photo]),
+                plate=texts.readings[row] if row >= 0 and texts.is_plate[row] else None,
+                label=self.labels.values[photo],
+                moved=int(earlier[photo]) - place,
+                cues=own_cues | self.close_cues.get(photo, {}),
+                shares=own_shares,
+                copies=paths[photo][1:],
+                photo=photo,
+            )
+            for place, photo, row, own_cues, own_shares in zip(
+                places.tolist(), photos.tolist(), rows, cues, shares, strict=True
+            )
+        ]
+
+
+def _by_photo(columns: dict[str, Floats], photos: Integers) -> list[dict[str, float]]:
+    table = np.array([column[photos] for column in columns.values()], float).round(_DIGITS)
+    return [dict(zip(columns, values, strict=True)) for values in table.T.tolist()]

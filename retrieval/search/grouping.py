@@ -1,0 +1,36 @@
+"""Group a gallery's photos by the plate that was read in them."""
+
+import numpy as np
+
+from retrieval.features.plates import LEGIBLE
+from retrieval.search.probe import Lookup, Probe
+from retrieval.search.texts import confidences
+from retrieval.search.verdict import judge
+
+_SEARCH_BUDGET = 20_000_000  # groups × photos; past it, only identical readings are put together
+
+
+def group_by_plate(lookup: Lookup) -> dict[str | None, list[int]]:
+    """Photos by plate; None holds those without a reading.
+
+    The clearest readings found the groups, and each takes in the photos that match it.
+    """
+    texts = lookup.texts
+    rows = np.flatnonzero(texts.is_plate & (confidences(texts.plates) >= LEGIBLE))
+    photos, firsts = np.unique(texts.owners[rows], return_index=True)
+    rows = rows[firsts]
+    names: list[str | None] = [None] * len(lookup.snapshot)
+    searches = 0
+    for place in np.argsort(-confidences(texts.plates[rows]), kind="stable"):
+        photo, reading = int(photos[place]), texts.readings[rows[place]]
+        if names[photo] is not None:
+            continue
+        names[photo] = reading
+        if (searches := searches + 1) * len(names) <= _SEARCH_BUDGET:
+            line = int(rows[place] - lookup.snapshot.starts["plates"][photo])
+            for other in np.flatnonzero(judge(Probe(lookup, lookup.snapshot.record(photo), line)).matches):
+                names[other] = names[other] or reading
+    groups: dict[str | None, list[int]] = {}
+    for photo, name in enumerate(names):
+        groups.setdefault(name, []).append(photo)
+    return groups
