@@ -27,7 +27,7 @@ _QUERY_COUNTS = {"day": 6, "night": 6, "crop": 6, "far": 30, "covered": 20, "gla
 _PAIRS = 2
 _FEWEST_PHOTOS_TO_QUERY = 4
 _FAR_SIZE, _FAR_ZOOM = (160, 160), 0.76
-_QUALITY, _SMALL_PHOTO_QUALITY = 66, 85  # a small photo has no detail to spare, and costs few bytes
+_QUALITY, _SMALL_PHOTO_QUALITY = 76, 85  # a small photo has no detail to spare, and costs few bytes
 
 
 class _Photo(NamedTuple):
@@ -37,7 +37,7 @@ class _Photo(NamedTuple):
 
 
 def write_demo(folder: Path, seed: int = DEFAULT_SEED) -> None:
-    """Write ``gallery/<PLATE>/<PLATE>_NNN_.jpg`` and ``queries/<kind>/<PLATE>/<PLATE>_NNN_.jpg``.
+    """Write ``gallery/<PLATE>/<PLATE>_NNN_.webp`` and ``queries/<kind>/<PLATE>/<PLATE>_NNN_.webp``.
 
     A plate's photos are numbered through both, so no two files share a name. Files already in the
     folder are overwritten or left alone, never removed.
@@ -47,7 +47,7 @@ def write_demo(folder: Path, seed: int = DEFAULT_SEED) -> None:
     numbers: Counter[str] = Counter()
     for photos in (_gallery(fleet, rng), _queries(fleet, rng)):
         for subfolder, plate, pixels in photos:
-            _save(pixels, folder / subfolder / plate / f"{plate}_{numbers[plate]:03d}_.jpg")
+            _save(pixels, folder / subfolder / plate / f"{plate}_{numbers[plate]:03d}_.webp")
             numbers[plate] += 1
 
 
@@ -93,4 +93,4 @@ def _query(kind: str, vehicle: Vehicle, rng: np.random.Generator) -> Pixels:
 def _save(pixels: Pixels, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     quality = _SMALL_PHOTO_QUALITY if len(pixels) <= _FAR_SIZE[1] else _QUALITY
-    Image.fromarray(pixels).save(path, quality=quality, optimize=True)
+    Image.fromarray(pixels).save(path, quality=quality)

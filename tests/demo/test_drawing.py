@@ -61,7 +61,7 @@ def one_apart(first: str, second: str) -> bool:
 
 
 def plates_in(folder: Path) -> Counter[str]:
-    return Counter(path.parent.name for path in folder.rglob("*.jpg"))
+    return Counter(path.parent.name for path in folder.rglob("*.webp"))
 
 
 @pytest.fixture(scope="module")
@@ -172,18 +172,18 @@ def test_the_gallery_is_uneven_and_small(demo: Path) -> None:
     assert (len(counts), counts.total()) == (40, 250)
     assert (min(counts.values()), max(counts.values())) == (1, 12)
     for part, limit in (("gallery", 4_200_000), ("queries", 1_200_000)):
-        assert sum(path.stat().st_size for path in (demo / part).rglob("*.jpg")) <= limit
+        assert sum(path.stat().st_size for path in (demo / part).rglob("*.webp")) <= limit
 
 
 def test_queries_are_new_photos_filed_by_kind_and_plate(demo: Path) -> None:
     counts = {kind.name: plates_in(kind).total() for kind in (demo / "queries").iterdir()}
-    paths = list(demo.rglob("*.jpg"))
+    paths = list(demo.rglob("*.webp"))
     assert counts == {
         "day": 6, "night": 6, "crop": 6, "far": 30, "covered": 20, "glare": 20, "stranger": 3, "pair": 2,
     }  # fmt: skip
     assert len({path.read_bytes() for path in paths}) == len({path.name for path in paths}) == len(paths)
     assert all(path.name.startswith(f"{path.parent.name}_") for path in paths)
-    with Image.open(next((demo / "queries/far").rglob("*.jpg"))) as far:
+    with Image.open(next((demo / "queries/far").rglob("*.webp"))) as far:
         assert far.size == (160, 160)
 
 
