@@ -6,7 +6,7 @@ import numpy as np
 
 from retrieval.arrays import Floats, Pixels
 from retrieval.features.likeness import likeness
-from retrieval.features.plates import Plate
+from retrieval.features.plates import PLATE_LIKE, Plate
 from retrieval.features.reading import Reading
 from retrieval.features.regions import axes, enclose, extent, section, straighten
 
@@ -22,7 +22,9 @@ def join_pieces(lines: list[Plate]) -> list[Plate]:
     ]
     pairs = [(_join(a, b), a, b) for a, b in permutations(pieces, 2) if _follows(a, b)]
     for joined, first, second in sorted(pairs, key=lambda pair: -pair[0].likeness):
-        if joined.likeness > max(first.likeness, second.likeness) and first in lines and second in lines:
+        improves = joined.likeness > max(first.likeness, second.likeness)
+        both_coded = min(first.likeness, second.likeness, joined.likeness) >= PLATE_LIKE  # MH12 over AB1234
+        if (improves or both_coded) and first in lines and second in lines:
             lines = [joined, *(line for line in lines if line not in (first, second))]
     return lines
 

@@ -5,9 +5,10 @@ import re
 from retrieval.features.formats import MARKS
 
 _BY_LENGTH = {2: 0.05, 3: 0.2, 4: 0.55, 5: 0.85, 6: 1.0, 7: 1.0, 8: 1.0, 9: 0.8, 10: 0.6, 11: 0.2, 12: 0.05}
-_DIGITS_ONLY = 0.6
+_DIGITS_ONLY = 0.45  # as a rule a fleet or telephone number, unless it stands on a panel
 _LETTERS_ONLY = 0.25
 _OTHER_SCRIPT = 0.3
+_WORD = 0.3
 _LOWER_CASE = 0.4
 _CAPTION = 0.05
 
@@ -27,6 +28,8 @@ def likeness(text: str, raw: str) -> float:
         score *= _DIGITS_ONLY
     elif digits == 0 or (digits == 1 and re.fullmatch(r"[A-Z01]+", text)):  # T0YOTA
         score *= _LETTERS_ONLY
+    elif re.search(r"[A-Za-z]{6}", raw) and len(text) > 7:  # 44 AIRPORT
+        score *= _WORD
     foreign = sum(not character.isascii() and ord(character) not in MARKS for character in text)
     if foreign > digits:
         score *= _OTHER_SCRIPT

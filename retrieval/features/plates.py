@@ -7,7 +7,7 @@ from retrieval.features.lines import Line
 from retrieval.features.reading import Reading
 
 PLATE_LIKE = 0.5  # the likeness from which a line counts as a plate and not as other text
-LEGIBLE = 0.6  # the confidence from which a plate counts as read
+LEGIBLE = 0.5  # the confidence from which a plate counts as read
 CLEAR = 0.88  # the confidence from which a reading that matches nothing is believed all the same
 
 

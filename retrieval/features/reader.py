@@ -1,7 +1,7 @@
 """Find and read the plates in a photo: a small, quick look first, and more only when unsure."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from retrieval.arrays import Floats, Pixels
 from retrieval.features import views
+from retrieval.features.context import fills, in_context
 from retrieval.features.detector import find_lines
 from retrieval.features.formats import interpret, may_lack_mark
 from retrieval.features.layout import halves, join_pieces, opens_with_band
@@ -53,14 +54,15 @@ class Reader:
             lines = find_lines(self.detector, pixels, side)[: max(side // 64, 5)]
             lines = [line for line in lines if not any(_covers(plate, line) for plate in plates)]
             found = [plate for parts in each(partial(self._read_line, pixels), lines) for plate in parts]
-            plates = _rank(plates + join_pieces(found), pixels)
+            plates = _rank(plates + [in_context(plate, pixels) for plate in join_pieces(found)])
             if plates and plates[0].quality >= _FOUND:
                 break
         else:
             if width >= _CROP_ASPECT * height:  # the detector can miss text that fills the picture
-                plates = _rank([*plates, self._glance(pixels, frame(width, height))], pixels)
+                whole = self._glance(pixels, frame(width, height))
+                plates = _rank([*plates, in_context(whole, pixels)])
         best = [self._reconsider(pixels, plate) for plate in plates[:1]]
-        return _rank(best + plates[1:], pixels)[:MOST_PLATES]
+        return _rank(best + plates[1:])[:MOST_PLATES]
 
     def _see(self, pixels: Pixels, corners: Floats, view: views.View) -> Line:
         return self.recogniser.read(view.picture(pixels, corners))
@@ -85,12 +87,12 @@ class Reader:
             return plate
         height, width = pixels.shape[:2]
         lines = [plate.line, self._see(pixels, plate.corners, views.SECOND)]
-        if _fills(plate, pixels) and extent(plate.corners)[1] > 0.6 * height:
+        if fills(plate.corners, pixels) and extent(plate.corners)[1] > 0.6 * height:
             lines.append(self._see(pixels, frame(width, height), views.AS_IT_IS))
         elif lines[0].codes != lines[1].codes:
             lines.append(self._see(pixels, plate.corners, views.TIGHT))
         reading = interpret(lines, partial(self._close_up, pixels, plate.corners))
-        return Plate(reading, plate.corners, likeness(reading.text, plate.line.raw))
+        return in_context(Plate(reading, plate.corners, likeness(reading.text, plate.line.raw)), pixels)
 
     def _close_up(self, pixels: Pixels, corners: Floats, first: float, second: float) -> Line | None:
         if opens_with_band(pixels, corners, first):
@@ -120,23 +122,10 @@ def _covers(plate: Plate, line: Floats) -> bool:
     return similar and plate.confidence >= _SURE and overlap(plate.corners, line) > 0.7
 
 
-def _rank(plates: list[Plate], pixels: Pixels) -> list[Plate]:
+def _rank(plates: list[Plate]) -> list[Plate]:
     """Best first, without faint lines or a second reading of one place. Larger plates go ahead."""
-    plates = [_in_context(plate, pixels) for plate in plates]
     kept: list[Plate] = []
     for plate in sorted(plates, key=lambda plate: -plate.quality * extent(plate.corners)[1] ** 0.35):
         if plate.quality >= _FAINT and all(overlap(plate.corners, other.corners) < 0.6 for other in kept):
             kept.append(plate)
     return kept
-
-
-def _in_context(plate: Plate, pixels: Pixels) -> Plate:
-    """Clear text that fills the picture is the plate, even all in letters: someone cropped to it."""
-    if _fills(plate, pixels) and 3 <= len(plate.text) <= 9 and plate.confidence >= 0.8:
-        return replace(plate, likeness=max(plate.likeness, 0.7))
-    return plate
-
-
-def _fills(plate: Plate, pixels: Pixels) -> bool:
-    width, height = extent(plate.corners)
-    return bool(width > 0.6 * pixels.shape[1] and height > 0.35 * pixels.shape[0])

@@ -36,7 +36,7 @@ class View:
 
 
 FIRST = View(1.0, (0.05, -0.04), colour=False)
-SECOND = View(1.3, (0.05, -0.02), colour=True)
+SECOND = View(1.2, (0.25, -0.03), colour=True)
 TIGHT = View(1.3, (0.1, -0.08), colour=False)
 AS_IT_IS = View(1.0, (0, 0), colour=True)
 CLOSE_UP = View(1.0, (0.05, 0), colour=False)

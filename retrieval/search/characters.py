@@ -34,8 +34,10 @@ def compare(query: Array, others: Array) -> Comparison:
     partner_sure = np.take_along_axis(other_sure, places, axis=1)
     differing = np.minimum(sure, partner_sure) * (1 - agreements) * comparable
     spare = ~(partners[..., None] == np.arange(LONGEST)).any(axis=1)
-    conflict = np.where(paired, differing, sure * ~is_mark).sum(axis=1)
-    conflict += (other_sure * spare * ~other_is_mark).sum(axis=1)
+    # A reading is only as sure that a character is absent as it is of its own weakest one.
+    weakest = np.where(np.arange(LONGEST) < lengths[:, None], other_sure, 1).min(axis=1, keepdims=True)
+    conflict = np.where(paired, differing, np.minimum(sure, weakest) * ~is_mark).sum(axis=1)
+    conflict += (np.minimum(other_sure, sure.min()) * spare * ~other_is_mark).sum(axis=1)
     return Comparison(
         partners, agreements, agreements.sum(axis=1) / np.maximum(lengths, len(query)), conflict
     )

@@ -90,10 +90,12 @@ class Probe:
             plates[has_plate] = _textures(own, tables["plate_textures"][rows[has_plate]])
             # The less the query's line can be trusted to be a plate, the more the whole photo stands in.
             cues[:, 0, :2] += trust * (plates - cues[:, 0, :2])
-            cues[has_plate, :, 2] = trust * self.compare_with(rows[has_plate]).score[:, None] ** 2
+            comparison = self.compare_with(rows[has_plate])
+            cues[has_plate, :, 2] = trust * (comparison.score ** K[0] * np.exp(-K[1] * comparison.conflict))[:, None]
         return cues
 
 
+K = [1, 1]
 _UNRELATED_PLATES = (0.75, 0.88)  # the usual HOG and LBP cosines of two different plates
 
 

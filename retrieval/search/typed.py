@@ -9,7 +9,7 @@ import numpy as np
 
 from retrieval.arrays import Array, Floats
 from retrieval.errors import SettingsError
-from retrieval.features.formats import MARKS
+from retrieval.features.formats import MARKS, may_lack_mark
 from retrieval.features.reading import LONGEST, Reading
 from retrieval.features.recogniser import as_on_plates
 from retrieval.search.texts import Texts, confidences
@@ -18,7 +18,7 @@ EXACT, SAME_SHAPE, LOOK_ALIKE, INSIDE = 1.0, 0.9, 0.8, 0.6
 """The best score for a reading that fits as typed, but for O/0 and I/1, but for look-alikes, or in part."""
 
 _SHAPES = str.maketrans("OI", "01")
-_LOOK_ALIKES = str.maketrans("ODQIBSZG", "00018526")
+_LOOK_ALIKES = str.maketrans("ODQÖIBSZGÄÅÜČĆŠŽ", "000018526AAUCC52")
 _TIER_WIDTH = 0.09  # within a tier, the surer reading goes first
 _NEAREST = 0.5  # the best score of a reading that does not fit
 _ANY_MARK = "".join(map(chr, MARKS))
@@ -63,23 +63,29 @@ def score_typed(texts: Texts, typed: str) -> TypedScores:
 
 
 def fit_tiers(pattern: str, readings: list[str]) -> Floats:
-    """How well each reading fits a tidy pattern, or 0. A format's mark may be left untyped."""
+    """How well each reading fits a tidy pattern, or 0. A format's mark may be left untyped.
 
-    def fits(glob: str, table: dict[int, int], candidates: list[int]) -> list[int]:
-        test = re.compile(f"[{_ANY_MARK}]?" + fnmatch.translate(glob.translate(table))).match
-        return [row for row in candidates if test(readings[row].translate(table))]
+    The reader often drops or mistakes a mark, so a reading without the typed one still matches, and one
+    with another is a look-alike.
+    """
+    tiers = _fit(pattern, readings)
+    if pattern[0] in _ANY_MARK and may_lack_mark(pattern[1:]):
+        best = [LOOK_ALIKE if reading.startswith(tuple(_ANY_MARK)) else SAME_SHAPE for reading in readings]
+        tiers = np.maximum(tiers, np.minimum(_fit(pattern[1:], readings), best))
+    return tiers
 
-    tiers, rows = np.zeros(len(readings)), list(range(len(readings)))
-    for (
-        tier,
-        glob,
-        table,
-    ) in (  # each is stricter than the last, so it need only try what that one let through
+
+def _fit(pattern: str, readings: list[str]) -> Floats:
+    """Each test is stricter than the last, so it need only try what that one let through."""
+    tests = (
         (INSIDE, f"*{pattern}*", _LOOK_ALIKES),
         (LOOK_ALIKE, pattern, _LOOK_ALIKES),
         (SAME_SHAPE, pattern, _SHAPES),
         (EXACT, pattern, {}),
-    ):
-        rows = fits(glob, table, rows)
+    )
+    tiers, rows = np.zeros(len(readings)), list(range(len(readings)))
+    for tier, glob, table in tests:
+        fits = re.compile(f"[{_ANY_MARK}]?" + fnmatch.translate(glob.translate(table))).match
+        rows = [row for row in rows if fits(readings[row].translate(table))]
         tiers[rows] = tier
     return tiers

@@ -7,12 +7,14 @@ import numpy as np
 from retrieval.arrays import Array, Integers
 from retrieval.choices import Verdict
 from retrieval.features.plates import CLEAR, LEGIBLE, PLATE_LIKE
-from retrieval.features.reading import Reading
+from retrieval.features.reading import Reading, lengths_of
+from retrieval.search.characters import compare
 from retrieval.search.probe import Probe
 
 _WORTH_COMPARING = 0.2  # the n-gram cosine below which two readings are too far apart to match
-_MOST_CONFLICT = 0.5
-_LEAST_AGREEMENT = 0.65
+_MOST_CONFLICT = 0.42
+_LEAST_AGREEMENT = 0.7
+_ANOTHER_PLATE = 0.7  # the conflict from which two readings are surely of different plates
 _SAME_VEHICLE = 0.3  # the geometry score from which a photo is a likely find
 
 
@@ -28,16 +30,24 @@ def judge(probe: Probe) -> Judgement:
     if probe.reading is None or probe.text.likeness < PLATE_LIKE:
         return Judgement(Verdict.NO_PLATE, texts.by_photo(rows))
     confidence = Reading(probe.reading).confidence
-    candidates = np.flatnonzero((probe.text.cosines >= _WORTH_COMPARING) & texts.is_plate)
+    candidates = np.flatnonzero((probe.text.cosines >= _WORTH_COMPARING) & texts.is_plate & (texts.owners != probe.itself))
     if confidence >= LEGIBLE and len(candidates):
-        comparison = probe.compare_with(candidates)
-        rows[candidates] = (comparison.conflict <= _MOST_CONFLICT) & (comparison.score >= _LEAST_AGREEMENT)
+        rows[_matching(probe, candidates)] = True
     matches = texts.by_photo(rows)
-    if probe.itself is not None:
-        matches[probe.itself] = False
     if matches.any():
         return Judgement(Verdict.FOUND, matches)
     return Judgement(Verdict.ABSENT if confidence >= CLEAR else Verdict.UNREAD, matches)
+
+
+def _matching(probe: Probe, rows: Integers) -> Integers:
+    """The rows that agree with the query. A doubtful one may agree with two plates; the closer one wins."""
+    comparison = probe.compare_with(rows)
+    agree = (comparison.conflict <= _MOST_CONFLICT) & (comparison.score >= _LEAST_AGREEMENT)
+    if not agree.any():
+        return rows[:0]
+    readings = probe.lookup.texts.plates["characters"][rows[agree]]
+    closest = readings[comparison.score[agree].argmax()]
+    return np.asarray(rows[agree][compare(closest[: lengths_of(closest)], readings).conflict < _ANOTHER_PLATE])
 
 
 def likely_finds(probe: Probe, judgement: Judgement, best: Integers) -> Array:

@@ -1,0 +1,47 @@
+"""What a line's place in the photo says about whether it is a plate."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from retrieval.arrays import Floats, Pixels
+from retrieval.features.plates import Plate
+from retrieval.features.regions import extent, straighten
+
+_VOUCHED = 0.7  # the likeness of a line that its place shows to be a plate
+_CLEAR_ENOUGH = 0.8
+_OVERLAY = 0.6  # the factor for a line along the photo's top or bottom, where cameras print their own
+_EDGE = 0.08
+_PANEL_CONTRAST = 0.3  # against the contrast of the ink
+
+
+def in_context(plate: Plate, pixels: Pixels) -> Plate:
+    """The plate with its likeness revised."""
+    if plate.likeness < _VOUCHED and plate.confidence >= _CLEAR_ENOUGH:
+        cropped_to = 3 <= len(plate.text) <= 9 and fills(plate.corners, pixels)
+        number = 4 <= len(plate.text) <= 8 and plate.text.isdecimal() and plate.likeness > 0.1
+        if cropped_to or (number and _is_on_panel(plate.corners, pixels)):
+            plate = replace(plate, likeness=_VOUCHED)
+    level = plate.corners[:, 1].mean() / pixels.shape[0]
+    return replace(plate, likeness=plate.likeness * _OVERLAY) if min(level, 1 - level) < _EDGE else plate
+
+
+def fills(corners: Floats, pixels: Pixels) -> bool:
+    width, height = extent(corners)
+    return bool(width > 0.6 * pixels.shape[1] and height > 0.35 * pixels.shape[0])
+
+
+def _is_on_panel(corners: Floats, pixels: Pixels) -> bool:
+    """Whether the ground behind the text ends on all four sides, as a plate's does and paintwork does not."""
+    width, height, rim = 56, 16, 10
+    aspect = np.divide(*extent(corners))
+    margin = (rim / width * aspect, rim / height)
+    patch = straighten(pixels, corners, (width + 2 * rim, height + 2 * rim), margin).astype(np.float32)
+    across, down = slice(rim + 3, -rim - 3), slice(rim + 3, -rim - 3)
+    text = patch[down, across].reshape(-1, 3)
+    text = text[np.argsort(text.sum(axis=1))]
+    ground, sixth = text[len(text) // 2], len(text) // 6
+    ink = np.linalg.norm(text[:sixth].mean(axis=0) - text[-sixth:].mean(axis=0))
+    rows, columns = np.median(patch[:, across], axis=1), np.median(patch[down], axis=0)
+    sides = (rows[: rim + 2], rows[-rim - 2 :], columns[:rim], columns[-rim:])
+    return all(np.linalg.norm(side - ground, axis=1).max() > _PANEL_CONTRAST * ink for side in sides)
