@@ -35,7 +35,7 @@ class Limits:
     unpacked_bytes: int = 20_000_000_000
 
 
-def unpack_photos(data: bytes, folder: Path, limits: Limits = Limits()) -> list[str]:  # noqa: B008
+def unpack_photos(data: bytes, folder: Path, limits: Limits = Limits()) -> list[str]:
     """Write a zip's photos into `folder` and list them, as sorted relative paths with forward slashes.
 
     No file is overwritten: a name that is taken gains `_2`, `_3`... A failure leaves no photo behind.
@@ -43,7 +43,7 @@ def unpack_photos(data: bytes, folder: Path, limits: Limits = Limits()) -> list[
     return _unpack(io.BytesIO(data), folder, limits)
 
 
-def unpack_file(archive: Path, folder: Path, limits: Limits = Limits()) -> list[str]:  # noqa: B008
+def unpack_file(archive: Path, folder: Path, limits: Limits = Limits()) -> list[str]:
     """`unpack_photos` for a zip on disk, which need not fit in memory."""
     try:
         with archive.open("rb") as file:

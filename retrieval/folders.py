@@ -10,7 +10,7 @@ PHOTO_SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".webp", ".bmp"}
     | {".tif", ".tiff", ".gif", ".avif", ".heic", ".heif", ".hif"}
 )
-_SYSTEM_FOLDERS = frozenset({"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"})
+_SYSTEM_FOLDERS = frozenset({"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information", "lost+found"})
 
 
 def is_clutter(name: str) -> bool:
@@ -25,13 +25,11 @@ def is_photo_name(name: str, suffixes: Collection[str] = PHOTO_SUFFIXES) -> bool
 def find_photos(folder: Path, suffixes: Collection[str] = PHOTO_SUFFIXES) -> list[str]:
     """List photos at any depth, as sorted relative paths with forward slashes.
 
-    Links to folders are followed, and each real folder is entered once. A folder that cannot be listed
-    is an error, since its photos would otherwise look deleted.
+    Links to folders are followed, unless they lead to one that holds `folder`, and each real folder is
+    entered once. A folder that cannot be listed is an error, since its photos would otherwise look deleted.
     """
-    if not folder.is_dir():
-        raise FolderError(f"{folder}: no such folder")
     found: list[str] = []
-    entered: set[Path] = set()
+    entered = set(Path(os.path.realpath(folder)).parents)
     starts = [folder]
     for start in starts:  # links wait until the end, so that a folder keeps its real name
         for parent, children, names in os.walk(start, onerror=_refuse):
@@ -48,4 +46,5 @@ def find_photos(folder: Path, suffixes: Collection[str] = PHOTO_SUFFIXES) -> lis
 
 
 def _refuse(error: OSError) -> None:
-    raise FolderError(f"{error.filename}: {error.strerror}")
+    cause = "no such folder" if isinstance(error, FileNotFoundError) else error.strerror
+    raise FolderError(f"{error.filename}: {cause}")

@@ -12,7 +12,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 from pi_heif import register_heif_opener
-from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 from retrieval.arrays import Pixels
 from retrieval.errors import PhotoError
@@ -24,11 +24,21 @@ FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF", "AVIF", "HEIF")
 
 PhotoSource = str | os.PathLike[str] | bytes
 
+_TO_UPRIGHT = {  # by EXIF orientation
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 _LARGE_PIXELS = 8_000_000
 _large_decode = threading.Lock()  # one at a time, so that threads together stay within memory
 
 register_heif_opener()
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)  # MAX_PIXELS is the limit
+warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")  # odd metadata harms no pixel
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +56,9 @@ def load_photo(source: PhotoSource, name: str | None = None) -> Photo:
     try:
         pixels, size = _decode(data)
     except UnidentifiedImageError:
-        raise PhotoError(f"{name}: not an image in a known format ({', '.join(FORMATS)})") from None
+        raise PhotoError(f"{name}: not an image ({', '.join(FORMATS)}), or cut off") from None
+    except MemoryError:
+        raise PhotoError(f"{name}: not enough memory to decode it") from None
     except Image.DecompressionBombError:
         raise PhotoError(f"{name}: more than the limit of {MAX_PIXELS // 10**6} megapixels") from None
     except Exception as error:  # each of Pillow's decoders raises its own kinds on broken data
@@ -110,16 +122,20 @@ def _decode(data: bytes) -> tuple[Pixels, tuple[int, int]]:
             factor = max(max(width, height) // WORKING_SIDE, 1)
             image.draft(None, (max(width // factor, 1), max(height // factor, 1)))
             image.load()
-            turned = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
-            return _settle(image), (height, width) if turned else (width, height)
+            orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
+            return _settle(image, orientation), (height, width) if orientation in (5, 6, 7, 8) else (
+                width,
+                height,
+            )
 
 
-def _settle(image: Image.Image) -> Pixels:
+def _settle(image: Image.Image, orientation: int) -> Pixels:
     """Settle orientation, depth and alpha: upright, 8-bit RGB, on white."""
-    ImageOps.exif_transpose(image, in_place=True)
     if image.mode.startswith(("I", "F")):  # Pillow's own conversion clips these to white
         deep = np.asarray(image, dtype=np.float32)
-        peak = 65535 if image.mode.startswith("I;16") else max(float(deep.max()), 1e-6)
+        peak = max(float(deep.max()), 1e-6)
+        if image.mode != "F":  # cameras store 10 or 12 bits in 16
+            peak = 2 ** max(int(peak).bit_length(), 8) - 1
         image = Image.fromarray(cv2.convertScaleAbs(deep, alpha=255 / peak))
     mode = "RGBA" if image.has_transparency_data else "RGB"
     if image.mode != mode:
@@ -128,4 +144,6 @@ def _settle(image: Image.Image) -> Pixels:
         image = image.reduce(factor)
     if mode == "RGBA":
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
+    if orientation in _TO_UPRIGHT:  # `exif_transpose` also rewrites the other tags, and fails on odd ones
+        image = image.transpose(_TO_UPRIGHT[orientation])
     return np.asarray(image)

@@ -17,6 +17,12 @@ settings.load_profile("seeded")
 PHOTO_COUNTS = dict(zip(PLATES, (4, 3, 3, 3, 3, 2, 2, 1), strict=True))
 
 
+def pytest_configure(config):
+    """pytest drops the filters that the package sets as it is imported."""
+    for rule in ("ignore:One of the clusters is empty", "ignore:::PIL.TiffImagePlugin", "ignore:Image size"):
+        config.addinivalue_line("filterwarnings", rule)
+
+
 @pytest.fixture(scope="session")
 def photo_folder(tmp_path_factory):
     """21 photos of 8 vehicles, as `<PLATE>/<n>.jpg`."""
