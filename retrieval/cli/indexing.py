@@ -13,7 +13,9 @@ from retrieval.cli.output import print_json, print_line, print_problem, progress
 
 
 def index(
-    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Photos, flat or nested.")],
+    folder: Annotated[
+        Path, typer.Argument(metavar="FOLDER", help="Photos, flat or nested, or a .zip of them.")
+    ],
     index: options.Index,
     labels: Annotated[
         LabelSource | None, typer.Option(help="Where the plates' labels come from. The index remembers it.")
@@ -24,7 +26,7 @@ def index(
     models: options.Models = None,
     as_json: options.Json = False,
 ) -> None:
-    """Index a photo folder, or bring its index up to date."""
+    """Index a photo folder or a zip, or bring its index up to date."""
     with progress_bar() as progress:
         report = retrieval.build(
             folder, index, labels=labels, models=models, replace=replace, progress=progress
@@ -32,10 +34,13 @@ def index(
     if as_json:
         print_json(asdict(report))
         return
-    copies = f", and {report.copies} byte copies" if report.copies else ""
-    print_line(
-        f"{index} holds {report.photos} photos{copies}: {report.added} added, {report.removed} removed."
-    )
+    copies = f" and {_count(report.copies, 'byte copy', 'byte copies')}" if report.copies else ""
+    photos = _count(report.photos, "photo", "photos")
+    print_line(f"{index} holds {photos}{copies}: {report.added} added, {report.removed} removed.")
     print_line(report.labels)
     for message in report.skipped:
         print_problem(f"Skipped {message}")
+
+
+def _count(number: int, one: str, several: str) -> str:
+    return f"{number} {one if number == 1 else several}"

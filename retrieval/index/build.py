@@ -9,11 +9,11 @@ from retrieval.choices import LabelSource
 from retrieval.errors import FolderError, PhotoError, StorageError
 from retrieval.features.reader import Reader
 from retrieval.features.sift import find_keypoints
-from retrieval.folders import find_photos
 from retrieval.index.describe import Draft
-from retrieval.index.manifest import DESCRIPTORS, Manifest, NewerFormatError
+from retrieval.index.manifest import DESCRIPTORS, NAME, Manifest, NewerFormatError, read_manifest
 from retrieval.index.records import Record
 from retrieval.index.snapshot import Snapshot
+from retrieval.index.source import Source, open_source
 from retrieval.index.survey import Survey, survey
 from retrieval.index.vocabulary import Vocabularies
 from retrieval.index.writer import Generation, exclusive, sweep
@@ -41,19 +41,19 @@ class BuildReport:
 def build_index(
     folder: Path, index: Path, reader: Reader, labels: LabelSource | None, progress: Progress, replace: bool
 ) -> BuildReport:
-    """`labels` of None keeps the index's choice. `replace` allows dropping nearly all of its photos."""
-    paths = find_photos(folder)
-    if not paths:
-        raise FolderError(f"{folder}: no photos in this folder, so nothing was changed")
-    with exclusive(index):
-        old = _open_old(index)
-        found = survey(folder, paths, old, progress)
+    """`folder` may be a zip. `labels` of None keeps the index's choice.
+
+    `replace` allows dropping nearly all of the index's photos.
+    """
+    with open_source(folder) as source, exclusive(index):
+        manifest, old = _open_old(index)
+        found = survey(source.folder, source.paths, old, progress, stamped=not source.is_unpacked)
         before = {old.digest(photo) for photo in range(len(old))} if old else set()
-        if old and not replace:
-            _refuse_to_empty(folder, old, found)
-        labels = labels or (old.manifest.labels if old else LabelSource.AUTO)
+        if not replace:
+            _refuse_to_empty(folder, before, found)
+        labels = labels or (manifest.labels if manifest else LabelSource.AUTO)
         reusable = old and (old.manifest.reader, old.manifest.descriptors) == (reader.identity, DESCRIPTORS)
-        renewed = _Update(folder, found, reader, old if reusable else None, progress).write(index, labels)
+        renewed = _Update(source, found, reader, old if reusable else None, progress).write(index, labels)
     return BuildReport(
         photos=len(found.paths),
         added=len(found.paths.keys() - before),
@@ -65,25 +65,27 @@ def build_index(
     )
 
 
-def _open_old(index: Path) -> Snapshot | None:
-    """The index as it stands, cleared of what a killed writer left. A damaged one counts as none."""
+def _open_old(index: Path) -> tuple[Manifest | None, Snapshot | None]:
+    """As much of the index as is sound, cleared of what a killed writer left."""
+    manifest = old = None
     try:
+        manifest = read_manifest(index)
         old = Snapshot.open(index, thorough=True)
     except NewerFormatError:
         raise
     except StorageError:
-        return None
-    sweep(index, old.manifest.generation)
-    return old
+        pass  # the build makes anew whatever is missing or damaged
+    if manifest or not (index / NAME).exists():
+        sweep(index, manifest.generation if manifest else 0)
+    return manifest, old
 
 
-def _refuse_to_empty(folder: Path, old: Snapshot, found: Survey) -> None:
-    survivors = sum(
-        old.digest(photo) in found.paths or old.paths[photo][0] in found.stamps for photo in range(len(old))
-    )
-    if survivors < _FEWEST_SURVIVORS * len(old):
+def _refuse_to_empty(folder: Path, before: set[str], found: Survey) -> None:
+    """Photos are recognised by content alone: any camera's folder has an `IMG_0001.jpg`."""
+    survivors = len(before & found.paths.keys())
+    if survivors < _FEWEST_SURVIVORS * len(before):
         raise FolderError(
-            f"{folder}: holds only {survivors} of the index's {len(old)} photos, so nothing was changed; "
+            f"{folder}: holds only {survivors} of the index's {len(before)} photos, so nothing was changed; "
             "if this is the right folder, run `index` with --replace"
         )
 
@@ -92,7 +94,7 @@ def _refuse_to_empty(folder: Path, old: Snapshot, found: Survey) -> None:
 class _Update:
     """Photos go through in the order of their digests, which is as good as a random one."""
 
-    folder: Path
+    source: Source
     found: Survey  # loses the photos that turn out not to decode
     reader: Reader
     old: Snapshot | None
@@ -103,39 +105,53 @@ class _Update:
         old, found = self.old, self.found
         drafts = self._draft(self._new_digests()[:_SAMPLE_PHOTOS], "Reading photos")
         if not found.paths:
-            raise FolderError(f"{self.folder}: no photo can be read ({min(found.unreadable.values())})")
+            raise self._unreadable()
         if old and old.manifest.labels == labels and found.matches(old):
             return False
         added = len(self._new_digests()) + (old.manifest.added_since if old else 0)
-        if old and added <= _OUTGROWN * old.manifest.vocabulary_photos:
-            renew, vocabularies, learnt_for = False, old.vocabularies, old.manifest.vocabulary_photos
-        else:
-            renew, vocabularies, learnt_for, added = True, self._learn(drafts), len(found.paths), 0
-
-        def record_of(digest: str) -> Record | None:
-            if old and not renew and (photo := old.find(digest)) is not None:
-                return old.record(photo)
-            draft = drafts.pop(digest, None) or self._describe(digest)
-            return draft.finish(vocabularies) if draft else None
-
-        digests = sorted(found.paths)
+        kept = old if old and added <= _OUTGROWN * old.manifest.vocabulary_photos else None
+        vocabularies = kept.vocabularies if kept else self._learn(drafts)
         with Generation(index) as generation:
-            for done, (digest, record) in enumerate(
-                zip(digests, in_parallel(record_of, digests), strict=True), 1
-            ):
-                if record is not None:
-                    generation.add(record, found.paths[digest], found.stamps_of(digest))
-                self.progress("Writing the index", done, len(digests))
+            self._fill(generation, drafts, vocabularies, kept)
             contents = Manifest(
                 reader=self.reader.identity,
                 generation=generation.number,
                 labels=labels,
-                vocabulary_photos=learnt_for,
-                added_since=added,
+                vocabulary_photos=kept.manifest.vocabulary_photos if kept else len(found.paths),
+                added_since=added if kept else 0,
                 files={},
             )
             generation.commit(vocabularies, contents)
-        return renew
+        return kept is None
+
+    def _fill(
+        self,
+        generation: Generation,
+        drafts: dict[str, Draft],
+        vocabularies: Vocabularies,
+        kept: Snapshot | None,
+    ) -> None:
+        """Add every photo. `kept` is the old index if its vocabularies stay, so that its records can too."""
+
+        def record_of(digest: str) -> Record | None:
+            if kept and (photo := kept.find(digest)) is not None:
+                return kept.record(photo)
+            draft = drafts.pop(digest, None) or self._describe(digest)
+            return draft.finish(vocabularies) if draft else None
+
+        digests = sorted(self.found.paths)
+        for done, (digest, record) in enumerate(
+            zip(digests, in_parallel(record_of, digests), strict=True), 1
+        ):
+            if record is not None:
+                generation.add(record, self.found.paths[digest], self.found.stamps_of(digest))
+            self.progress("Writing the index", done, len(digests))
+        if not self.found.paths:
+            raise self._unreadable()
+
+    def _unreadable(self) -> FolderError:
+        cause = min(self.found.unreadable.values())
+        return FolderError(f"{self.source.name}: no photo can be read ({cause}), so nothing was changed")
 
     def _new_digests(self) -> list[str]:
         return sorted(digest for digest in self.found.paths if not self.old or self.old.find(digest) is None)
@@ -146,6 +162,8 @@ class _Update:
         drafts |= self._draft([digest for digest in sample if digest not in drafts], "Sampling photos")
         self.progress("Learning the vocabulary", 0, 1)
         descriptors = [drafts[digest].keypoints.descriptors for digest in sample if digest in drafts]
+        if not descriptors:
+            raise self._unreadable()
         vocabularies = Vocabularies.learn(
             np.concatenate(descriptors), len(descriptors) / len(self.found.paths)
         )
@@ -166,7 +184,7 @@ class _Update:
         """Describe a new photo. An indexed one keeps its readings, and only its keypoints are found again."""
         path = self.found.paths[digest][0]
         try:
-            photo = load_photo(self.folder / path, path)
+            photo = load_photo(self.source.folder / path, path)
             if photo.digest != digest:
                 raise PhotoError(f"{path}: changed while it was being indexed")
         except PhotoError as error:

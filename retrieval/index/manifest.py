@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from retrieval.choices import LabelSource
 from retrieval.errors import StorageError
@@ -43,6 +43,10 @@ def damaged(index: Path, cause: str) -> StorageError:
     return StorageError(f"{index}: the index is damaged ({cause}); {REBUILD}")
 
 
+def outdated(index: Path) -> StorageError:
+    return StorageError(f"{index}: made by a release that describes photos differently; {REBUILD}")
+
+
 def read_manifest(index: Path) -> Manifest:
     try:
         values = json.loads((index / NAME).read_bytes())
@@ -58,5 +62,5 @@ def read_manifest(index: Path) -> Manifest:
         ) from None
     except OSError as error:
         raise StorageError(f"{index}: {error.strerror}") from None
-    except (ValueError, ValidationError):
+    except ValueError:  # pydantic's errors are among them
         raise damaged(index, f"{NAME} cannot be understood") from None

@@ -11,7 +11,14 @@ import numpy as np
 
 from retrieval.arrays import Array, Integers
 from retrieval.errors import StorageError
-from retrieval.index.manifest import Manifest, damaged, generation_folder, read_manifest
+from retrieval.index.manifest import (
+    DESCRIPTORS,
+    Manifest,
+    damaged,
+    generation_folder,
+    outdated,
+    read_manifest,
+)
 from retrieval.index.records import TABLES, Record
 from retrieval.index.vocabulary import Vocabularies, Vocabulary
 
@@ -34,6 +41,8 @@ class Snapshot:
         self.tables = {name: np.frombuffer(self._map(f"{name}.bin"), dtype) for name, dtype in TABLES.items()}
         counts = np.frombuffer(self._map(COUNTS), "<u4").reshape(len(self.paths), len(TABLES))
         self.counts = dict(zip(TABLES, counts.T.astype(np.int64), strict=True))
+        if any(self.counts[name].sum() != len(rows) for name, rows in self.tables.items()):
+            raise ValueError("a table has other rows than its counts say")
         self.starts = {name: np.cumsum(rows) - rows for name, rows in self.counts.items()}
         with np.load(io.BytesIO(self._map(VOCABULARIES))) as trees:
             self.vocabularies = Vocabularies(*(Vocabulary(trees[name]) for name in Vocabularies._fields))
@@ -47,7 +56,9 @@ class Snapshot:
                 return cls(index, manifest, thorough)
             except FileNotFoundError as error:
                 if read_manifest(index) == manifest:  # or else a writer has just replaced that generation
-                    raise damaged(index, f"{Path(error.filename).name} is missing") from None
+                    raise _unusable(index, manifest, f"{Path(error.filename).name} is missing") from None
+            except (KeyError, ValueError):
+                raise _unusable(index, manifest, "its tables have another layout") from None
             except OSError as error:
                 raise StorageError(f"{index}: {error.strerror}") from None
 
@@ -86,3 +97,8 @@ class Snapshot:
         if (self._thorough or length <= _QUICK_CHECK_BYTES) and zlib.crc32(data) != expected.crc32:
             raise damaged(self.index, f"{name} fails its checksum")
         return data
+
+
+def _unusable(index: Path, manifest: Manifest, cause: str) -> StorageError:
+    """Other descriptors come with other tables, which is no damage."""
+    return damaged(index, cause) if manifest.descriptors == DESCRIPTORS else outdated(index)

@@ -31,12 +31,15 @@ class Survey:
         self.unreadable |= {first: message} | {copy: f"{copy}: a copy of {message}" for copy in copies}
 
 
-def survey(folder: Path, paths: list[str], old: Snapshot | None, progress: Progress) -> Survey:
-    known = _digests_by_file(old) if old else {}
+def survey(
+    folder: Path, paths: list[str], old: Snapshot | None, progress: Progress, stamped: bool = True
+) -> Survey:
+    """Without `stamped`, as for files fresh from a zip, their times say nothing and every one is read."""
+    known = _digests_by_file(old) if old and stamped else {}
     found = Survey()
     for done, path in enumerate(paths, 1):
         try:
-            stamp = _stamp(folder / path, path)
+            stamp = _stamp(folder / path, path) if stamped else 0
             digest = known.get((path, stamp)) or digest_of(read_bytes(folder / path, path))
         except PhotoError as error:
             found.unreadable[path] = str(error)
@@ -44,6 +47,8 @@ def survey(folder: Path, paths: list[str], old: Snapshot | None, progress: Progr
             found.paths.setdefault(digest, []).append(path)
             found.stamps[path] = stamp
         progress("Checking files", done, len(paths))
+    for copies in found.paths.values():  # `a.jpg` stands for the photo, and not `a - Copy.jpg`
+        copies.sort(key=lambda path: len(path.rpartition("/")[2]))
     return found
 
 

@@ -15,7 +15,6 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from retrieval.errors import StorageError
-from retrieval.folders import is_clutter
 from retrieval.index import manifest
 from retrieval.index.manifest import Manifest, Stored, generation_folder
 from retrieval.index.records import TABLES, Record
@@ -23,7 +22,8 @@ from retrieval.index.snapshot import CATALOGUE, COUNTS, VOCABULARIES
 from retrieval.index.vocabulary import Vocabularies
 
 _LOCK = "plate-search.lock"
-_GENERATION = re.compile(r"generation-(\d+)")
+_GENERATION = re.compile(r"generation-([1-9][0-9]*)")
+_LITTER = re.compile(r"\.DS_Store|\._.*|Thumbs\.db|desktop\.ini")  # what file managers leave in any folder
 _FILES = (*(f"{table}.bin" for table in TABLES), COUNTS, CATALOGUE, VOCABULARIES)
 
 
@@ -31,7 +31,7 @@ _FILES = (*(f"{table}.bin" for table in TABLES), COUNTS, CATALOGUE, VOCABULARIES
 def exclusive(index: Path) -> Iterator[None]:
     """Become the folder's only writer. It must be new, empty, an index, or the start of one."""
     try:
-        if index.exists() and not (index / manifest.NAME).is_file() and not _is_unused(index):
+        if index.exists() and not _is_ours(index):
             raise StorageError(
                 f"{index}: not an index and not empty, so it is left alone; choose another folder"
             )
@@ -46,11 +46,11 @@ def exclusive(index: Path) -> Iterator[None]:
         raise StorageError(f"{index}: cannot write the index ({error.strerror}); nothing was lost") from None
 
 
-def sweep(index: Path, current: int | None) -> None:
+def sweep(index: Path, current: int) -> None:
     """Remove every generation but the current one. One that Windows holds open goes next time."""
-    for number in _generations(index):
-        if number != current:
-            shutil.rmtree(generation_folder(index, number), ignore_errors=True)
+    for entry in list(index.iterdir()):
+        if _number_of(entry) != current and _is_generation(entry):
+            shutil.rmtree(entry, ignore_errors=True)
 
 
 class Generation:
@@ -58,17 +58,19 @@ class Generation:
 
     def __init__(self, index: Path) -> None:
         self._index = index
-        self.number = max(_generations(index), default=0) + 1
+        self.number = max(map(_number_of, index.iterdir()), default=0) + 1
         self._folder = generation_folder(index, self.number)
-        self._folder.mkdir()
         self._undo = ExitStack()
-        self._undo.callback(shutil.rmtree, self._folder, ignore_errors=True)
         self._files: dict[str, BinaryIO] = {}
         self._checksums = dict.fromkeys(_FILES, 0)
         self._catalogue: dict[str, list[object]] = {"paths": [], "stamps": []}
 
     def __enter__(self) -> "Generation":
-        self._files = {name: self._undo.enter_context((self._folder / name).open("wb")) for name in _FILES}
+        self._folder.mkdir()
+        with ExitStack() as undo:
+            undo.callback(shutil.rmtree, self._folder, ignore_errors=True)
+            self._files = {name: undo.enter_context((self._folder / name).open("wb")) for name in _FILES}
+            self._undo = undo.pop_all()
         return self
 
     def __exit__(self, *failure: object) -> None:
@@ -99,6 +101,7 @@ class Generation:
             os.fsync(file.fileno())
             file.close()
         _sync_folder(self._folder)
+        _sync_folder(self._index)
         self._undo.pop_all()  # first, so that Ctrl-C cannot remove a generation that has become current
         (self._folder / manifest.NAME).replace(self._index / manifest.NAME)
         _sync_folder(self._index)
@@ -109,22 +112,29 @@ class Generation:
         self._checksums[name] = zlib.crc32(data, self._checksums[name])
 
 
-def _generations(index: Path) -> list[int]:
-    """Only folders that hold nothing but an index's files count, so that no one else's is ever removed."""
-    return [
-        int(name[1])
-        for entry in index.iterdir()
-        if (name := _GENERATION.fullmatch(entry.name))
+def _number_of(entry: Path) -> int:
+    """The generation that an entry is named after, or 0."""
+    name = _GENERATION.fullmatch(entry.name)
+    return int(name[1]) if name else 0
+
+
+def _is_generation(entry: Path) -> bool:
+    """Only a folder that holds nothing but an index's files counts, so that no one else's is ever removed."""
+    return (
+        _number_of(entry) > 0
         and entry.is_dir()
-        and all(file.name in (*_FILES, manifest.NAME) or is_clutter(file.name) for file in entry.iterdir())
-    ]
+        and all(
+            file.name in (*_FILES, manifest.NAME) or _LITTER.fullmatch(file.name) for file in entry.iterdir()
+        )
+    )
 
 
-def _is_unused(index: Path) -> bool:
-    ours = {_LOCK, "Thumbs.db", ".DS_Store"}
-    return index.is_dir() and all(
-        entry.name in ours or entry in {generation_folder(index, number) for number in _generations(index)}
-        for entry in index.iterdir()
+def _is_ours(index: Path) -> bool:
+    if not index.is_dir():
+        return False
+    entries = list(index.iterdir())
+    return index / manifest.NAME in entries or all(
+        entry.name == _LOCK or _LITTER.fullmatch(entry.name) or _is_generation(entry) for entry in entries
     )
 
 
