@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from retrieval.cli import characters, evaluating, indexing, searching
+from retrieval.cli import characters, evaluating, indexing, searching, serving
 from retrieval.cli.output import print_problem
 from retrieval.errors import PlateSearchError
 
@@ -14,7 +14,14 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (indexing.index, searching.search, searching.read, evaluating.evaluate, evaluating.tune):
+for command in (
+    serving.app,
+    indexing.index,
+    searching.search,
+    searching.read,
+    evaluating.evaluate,
+    evaluating.tune,
+):
     app.command()(command)
 app.add_typer(characters.app, name="characters")
 

@@ -1,0 +1,135 @@
+"""Serve the page and use it in Chromium. The benchmark, the screenshots and the tests share this."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
+
+from retrieval.choices import Stage
+from retrieval.locations import ROOT
+
+PATIENCE = 90  # seconds; only a failure waits this long
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+expect.set_options(timeout=1000 * PATIENCE)
+
+
+class NoBrowserError(Exception):
+    """Neither the system nor Playwright has a Chromium."""
+
+
+@contextmanager
+def chromium(*flags: str) -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        names = ("chromium", "chromium-browser", "google-chrome", playwright.chromium.executable_path)
+        if not (path := next(filter(None, map(shutil.which, names)), None)):
+            raise NoBrowserError("no Chromium found: install it, or run `playwright install chromium`")
+        with playwright.chromium.launch(executable_path=path, args=[*_QUIET, *flags]) as browser:
+            yield browser
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    process: subprocess.Popen[bytes]
+
+
+@contextmanager
+def serving(
+    *arguments: str | Path, folder: Path | None = None, environment: Mapping[str, str] | None = None
+) -> Iterator[Server]:
+    """Run `plate-search app` with these arguments on a free port, from the working directory `folder`."""
+    with socket.create_server(("127.0.0.1", 0)) as placeholder:
+        port = placeholder.getsockname()[1]
+    command = [sys.executable, "-m", "retrieval", "app", *arguments, "--no-browser", f"--port={port}"]
+    variables = {**os.environ, "PYTHONPATH": str(ROOT), **(environment or {})}
+    with subprocess.Popen(command, cwd=folder, env=variables, stdout=subprocess.DEVNULL) as process:
+        try:
+            while not _is_listening(port):
+                if process.poll() is not None:
+                    raise RuntimeError(f"the server stopped with status {process.returncode}")
+                time.sleep(0.02)
+            yield Server(f"http://localhost:{port}", process)
+        finally:
+            process.terminate()
+
+
+def _is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+class Visit:
+    """One visitor's tab."""
+
+    def __init__(
+        self, browser: Browser, url: str, width: int = 1440, height: int = 900, **options: Any
+    ) -> None:
+        self.page: Page = browser.new_page(viewport={"width": width, "height": height}, **options)
+        self.page.set_default_timeout(1000 * PATIENCE)
+        self.page.goto(url)
+
+    def settle(self) -> None:
+        """Wait for the end of the run that has begun."""
+        expect(self.page.locator(".block footer")).to_be_attached()
+        expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+    def button(self, name: str) -> Locator:
+        """Whether Streamlit has made it a button, a choice or a tab."""
+        return self.page.locator("button:visible, [role=tab]").filter(
+            has=self.page.get_by_text(name, exact=True)
+        )
+
+    def go_to(self, title: str) -> None:
+        """Follow the navigation, which a phone keeps in a drawer."""
+        if (drawer := self.page.get_by_test_id("stExpandSidebarButton")).is_visible():
+            drawer.click()
+        self.page.get_by_role("link", name=title).last.click()
+        marker = {"Search": ".verdict", "Tune": ".heat", "Gallery": ".group", "Characters": ".accuracy"}[
+            title
+        ]
+        expect(self.page.locator(f"{marker}, [data-testid=stAlert]").first).to_be_visible()
+        self.settle()
+
+    def slider(self, title: str) -> Locator:
+        return self.page.get_by_role("slider", name=title, exact=True)
+
+    def hold(self, title: str, share: float) -> None:
+        """Drag a slider to this share of its length, and keep the mouse button down."""
+        widget = self.page.get_by_test_id("stSlider").filter(has=self.slider(title))
+        widget.scroll_into_view_if_needed()
+        track, thumb = widget.bounding_box(), self.slider(title).locator("../..").bounding_box()
+        assert track and thumb
+        level = thumb["y"] + thumb["height"] / 2
+        self.page.mouse.move(thumb["x"] + thumb["width"] / 2, level)
+        self.page.mouse.down()
+        self.page.mouse.move(track["x"] + share * track["width"], level, steps=2)
+
+    def slide(self, title: str, share: float) -> None:
+        self.hold(title, share)
+        self.page.mouse.up()
+
+    def upload(self, name: str, data: bytes) -> None:
+        self.button("Upload a photo").click()
+        field = self.page.get_by_test_id("stPopoverBody").locator("input[type=file]")
+        field.set_input_files({"name": name, "mimeType": "application/octet-stream", "buffer": data})
+
+    def cards(self, stage: Stage = Stage.EXPANSION) -> Locator:
+        return self.page.locator(f"[data-stage={stage}] .card")
+
+    def order(self, stage: Stage = Stage.EXPANSION) -> list[str]:
+        return list(self.cards(stage).evaluate_all("cards => cards.map(card => card.title)"))
+
+    def expect_order(self, paths: list[str], stage: Stage = Stage.EXPANSION) -> None:
+        expect(self.cards(stage)).to_have_count(len(paths))
+        for place, path in enumerate(paths):
+            expect(self.cards(stage).nth(place)).to_have_attribute("title", path)

@@ -1,0 +1,43 @@
+"""The demo's queries that tell its story, as paths in its query folder."""
+
+from typing import NamedTuple
+
+
+class Example(NamedTuple):
+    title: str
+    path: str
+    story: str
+
+
+EXAMPLES = {
+    "day": Example("Day", "day/R797DA/R797DA_006_.webp", "A clear photo: the reading alone finds the rest."),
+    "night": Example(
+        "Night", "night/FA780PJ/FA780PJ_007_.webp", "Little looks the same at night, but the plate does."
+    ),
+    "crop": Example(
+        "Crop", "crop/RF442VT/RF442VT_006_.webp", "Only the plate, and it still finds whole vehicles."
+    ),
+    "far": Example(
+        "Far away",
+        "far/YC543BD/YC543BD_007_.webp",
+        "The plate is tiny, so every stage has work to do.",
+    ),
+    "covered": Example(
+        "Covered",
+        "covered/R797DA/R797DA_007_.webp",
+        "Appearance finds one photo, and that photo's plate finds the others.",
+    ),
+    "pair": Example("Two plates", "pair/HX619XJ/HX619XJ_008_.webp", "Pick the plate to look for."),
+    "stranger": Example(
+        "Stranger", "stranger/YF24A23/YF24A23_000_.webp", "One character away from a known plate is no match."
+    ),
+}
+
+OPENING = "far"
+"""Chosen by measurement: its stages differ, and the HOG weight, the LBP weight and each k reorder it."""
+
+CLEAREST = "crop"
+"""The one whose characters are large enough to cut apart."""
+
+QUERY_SETS = {"Far away": "far", "Covered": "covered", "Glare": "glare", "All queries": "."}
+"""The sub-folders to tune on. Easy queries are nearly always right, whatever the settings."""

@@ -1,0 +1,122 @@
+"""The settings' controls. Each stage carries its own, on every page that has them."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import Any
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from retrieval.choices import Encoding, Region, Stage
+from retrieval.settings import PRESETS, Settings, bounds
+from retrieval.ui.visitor import Visitor
+
+MAIN = {
+    Stage.INITIAL: ("shortlist", "appearance_weight"),
+    Stage.RERANK: ("hog_weight", "lbp_weight", "kept"),
+    Stage.EXPANSION: ("expansion", "results"),
+}
+MORE = {
+    Stage.INITIAL: ("encoding", "text_weight", "standardise"),
+    Stage.RERANK: ("initial_weight", "character_weight", "geometry_weight", "region"),
+    Stage.EXPANSION: ("expansion_weight", "sharpness", "keep_rerank"),
+}
+_PURPOSES = {
+    Stage.INITIAL: "Scores every photo by its plate's text and its appearance, and makes a shortlist.",
+    Stage.RERANK: "Looks closely at the shortlist: outlines, texture, characters and geometry.",
+    Stage.EXPANSION: "Searches again with the best photos, which lend their plates and their looks.",
+}
+_OPTIONS: dict[StrEnum, str] = {
+    Encoding.ASMK: "ASMK",
+    Encoding.BOF: "BoF",
+    Encoding.VLAD: "VLAD",
+    Region.PLATE: "The plate",
+    Region.PHOTO: "The whole photo",
+}
+_SLIDER_STEPS = 40
+
+
+def title_of(name: str) -> str:
+    return Settings.model_fields[name].title or name
+
+
+def stage_panels(visitor: Visitor) -> Iterator[Stage]:
+    """Lay the stages side by side under their controls. What the loop's body draws goes below those."""
+    for number, (stage, column) in enumerate(zip(Stage, st.columns(len(Stage), border=True), strict=True), 1):
+        with column.container(key=f"stage-{stage}", gap="xsmall"):
+            with st.container(
+                horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"
+            ):
+                st.subheader(f"{number} · {stage.heading}", False, help=_PURPOSES[stage], width="content")
+                with st.popover("More", type="tertiary", help="This stage's other settings."):
+                    for name in MORE[stage]:
+                        _control(visitor, name)
+            with st.container(horizontal=True, wrap=False, key=f"sliders-{stage}"):
+                for name in MAIN[stage]:
+                    _control(visitor, name)
+            yield stage
+
+
+def show_presets(visitor: Visitor) -> None:
+    presets = PRESETS | {"default": visitor.default}
+    current = next((name for name, settings in presets.items() if settings == visitor.settings), None)
+    key = f"preset-{current}-{visitor.revision}"
+    st.segmented_control(
+        "Preset",
+        presets,
+        default=current,
+        required=True,
+        format_func=str.capitalize,
+        key=key,
+        on_change=lambda: visitor.adopt(presets[st.session_state[key]]),
+        label_visibility="collapsed",
+    )
+    st.button(
+        "Reset",
+        icon=":material/restart_alt:",
+        type="tertiary",
+        help="Put every setting back to its default. Classic is the published method, which reads no plates.",
+        on_click=visitor.adopt,
+        args=(visitor.default,),
+    )
+
+
+def show_share(visitor: Visitor) -> None:
+    with st.popover("Share", icon=":material/share:", help="A link to this, or the settings as a file."):
+        st.caption(
+            "This link restores every setting, and the example, gallery photo or typed plate. "
+            "It carries no upload and no private gallery."
+        )
+        link = f"{st.context.url or ''}?{urlencode(visitor.link_parameters())}"
+        st.code(link, language=None, wrap_lines=True, width=420)
+        st.download_button(
+            "Download the settings",
+            visitor.settings.to_json,
+            "settings.json",
+            "application/json",
+            icon=":material/download:",
+            help="A file that `--settings` reads.",
+            on_click="ignore",
+        )
+
+
+def _control(visitor: Visitor, name: str) -> None:
+    value, key = getattr(visitor.settings, name), f"{name}-{visitor.revision}"
+
+    def apply() -> None:
+        visitor.settings = visitor.settings.replace(**{name: st.session_state[key]})
+
+    field = Settings.model_fields[name]
+    common: dict[str, Any] = {"label": field.title, "help": field.description, "key": key, "on_change": apply}
+    if isinstance(value, bool):
+        st.toggle(value=value, **common)
+    elif isinstance(value, StrEnum):
+        options = list(type(value))
+        st.segmented_control(
+            options=options, default=value, required=True, format_func=_OPTIONS.get, **common
+        )
+    else:
+        number = int if field.annotation is int else float
+        low, high = map(number, bounds(name))
+        step = 1 if number is int else (high - low) / _SLIDER_STEPS
+        st.slider(min_value=low, max_value=high, value=number(value), step=step, **common)

@@ -1,0 +1,24 @@
+"""Work that needs much memory takes turns across the whole server, so that visitors' peaks never add up."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from retrieval.progress import Progress
+
+describing = threading.Lock()
+"""Held while one photo is decoded and described, which uses every core anyway."""
+
+_long_jobs = threading.Lock()
+_PATIENCE = 0.5  # seconds between reports, each of which lets Streamlit stop a visitor who has moved on
+
+
+@contextmanager
+def long_job(progress: Progress) -> Iterator[None]:
+    """Wait until no other gallery is being built and no other query set described."""
+    while not _long_jobs.acquire(timeout=_PATIENCE):
+        progress("Waiting for another visitor's job", 0, 1)
+    try:
+        yield
+    finally:
+        _long_jobs.release()

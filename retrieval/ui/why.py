@@ -1,0 +1,37 @@
+"""The "Why this photo?" dialog."""
+
+import streamlit as st
+
+from retrieval.search.answer import Result
+from retrieval.ui.blocks import block
+from retrieval.ui.findings import Finding
+from retrieval.ui.subjects import Kind, Subject
+from retrieval.ui.visitor import current_visitor
+
+_CUES = {
+    "text": "Plate text",
+    "appearance": "Appearance",
+    "hog": "HOG",
+    "lbp": "LBP",
+    "characters": "Characters",
+    "geometry": "Geometry",
+    "expansion": "Neighbours",
+}
+
+
+@st.dialog("Why this photo?", width="large")
+def show_why(finding: Finding, result: Result) -> None:
+    assert finding.photo, "a typed plate has no photo to compare with"
+    if st.button(
+        "Search with this photo", icon=":material/search:", type="primary", help="Make it the next query."
+    ):
+        current_visitor().ask(Subject(Kind.PHOTO, result.path))
+        st.rerun()
+    block(
+        "why",
+        finding=finding,
+        result=result,
+        journey=finding.journey(result.photo),
+        explanation=finding.photo.query.explain(result.photo, finding.settings, finding.plate),
+        cues=_CUES,
+    )
