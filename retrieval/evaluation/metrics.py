@@ -12,8 +12,8 @@ RECALL_LEVELS = np.linspace(0, 1, 21)
 
 
 def precision_at(hits: Array, k: int) -> Floats:
-    """Hits among the first k, divided by k (or by the gallery's size, if that is smaller)."""
-    return np.asarray(hits[:, :k].mean(axis=1))
+    """Hits among the first k, divided by k even where the gallery is smaller."""
+    return np.asarray(hits[:, :k].sum(axis=1) / k)
 
 
 def recall_at(hits: Array, k: int) -> Floats:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from retrieval.arrays import Integers
 from retrieval.choices import LabelSource, Stage
 from retrieval.errors import LabelError, PhotoError
 from retrieval.evaluation.report import Evaluation, Scores
@@ -24,7 +25,6 @@ from retrieval.workers import in_parallel
 
 _CELLS = 300_000  # queries × photos ranked at once
 _RIVALS = 15  # of a large gallery, a trial keeps each query's best wrong answers, and all the right ones
-_NOTHING_TO_FIND = "no query has another photo of its plate in the gallery"
 
 
 class QuerySet:
@@ -39,32 +39,36 @@ class QuerySet:
                 "this gallery has no labels: name its sub-folders or files after their plates, "
                 "or index it with --labels folder or --labels name"
             )
-        self._lookup, self._reader, self._folder = lookup, reader, folder
+        self._lookup, self._labels, self._reader, self._folder = lookup, labels, reader, folder
         self.skipped: list[str] = []
-        numbers = {
-            label: number
-            for number, label in enumerate(sorted({plain(value) for value in labels.values if value}))
-        }
-        self.plates = np.array([numbers[plain(value)] if value else -1 for value in labels.values])
+        known = sorted({plain(value) for value in labels.values if value})
+        self._numbers = {label: number for number, label in enumerate(known)}
+        self.plates = self._number(labels)
         self._sizes = np.bincount(self.plates[self.plates >= 0])
 
         names = find_photos(folder) if folder else [paths[0] for paths in lookup.snapshot.paths]
-        values = _label_queries(names, labels.source) if folder else labels.values
-        plates = [numbers.get(plain(value or ""), -1) for value in values]
+        plates = (self._number_files(folder, names) if folder else self.plates).tolist()
         usable = [
             row for row, plate in enumerate(plates) if plate >= 0 and (folder or self._sizes[plate] > 1)
         ]
         if not usable:
-            raise LabelError(f"{folder}: {_NOTHING_TO_FIND}" if folder else _NOTHING_TO_FIND)
+            raise self._nothing_to_find()
         chosen = sorted(np.random.default_rng(0).permutation(usable)[:sample].tolist(), key=names.__getitem__)
         self._chosen = [(row, names[row], plates[row]) for row in chosen]
-        self.note = labels.describe()
-        if len(usable) < len(names):
-            self.note += (
-                f" {len(names) - len(usable)} of {len(names)} queries have nothing to find and are left out."
-            )
-        if len(chosen) < len(usable):
-            self.note += f" A sample of {len(chosen)} of {len(usable)} queries."
+        self._offered, self._usable = len(names), len(usable)
+        self._copies: list[str] = []  # queries whose one right answer turned out to be their own byte copy
+
+    @property
+    def note(self) -> str:
+        """Where the labels came from, and what was sampled or left out."""
+        parts = [self._labels.describe()]
+        if idle := self._offered - self._usable + len(self._copies):
+            parts.append(f"{idle} of {self._offered} queries have nothing to find and are left out.")
+        if len(self._chosen) < self._usable:
+            parts.append(f"A sample of {len(self._chosen)} of {self._usable} queries.")
+        if self.skipped:
+            parts.append(f"{len(self.skipped)} could not be read.")
+        return " ".join(parts)
 
     def evaluate(self, settings: Settings, progress: Progress) -> Evaluation:
         queries, batch = self._describe(progress), max(_CELLS // len(self.plates), 1)
@@ -74,7 +78,7 @@ class QuerySet:
         ]
         stages = {stage: Scores.join([part.stages[stage] for part in parts]) for stage in Stage}
         return Evaluation(
-            [name for part in parts for name in part.queries], stages, self.note, tuple(self.skipped)
+            [name for part in parts for name in part.queries], stages, self.note, tuple(sorted(self.skipped))
         )
 
     def trial(self, progress: Progress) -> Trial:
@@ -93,15 +97,30 @@ class QuerySet:
         note = f"{self.note} They are ranked among {len(photos)} photos: the right ones and close rivals."
         return Trial(queries, self.plates, note, photos)
 
+    def _number(self, labels: Labels) -> Integers:
+        """Each label's number in the gallery, or -1."""
+        return np.array([self._numbers.get(plain(value or ""), -1) for value in labels.values], int)
+
+    def _number_files(self, folder: Path, names: list[str]) -> Integers:
+        """Label queries by their folders or by their names, whichever finds more of the gallery's plates."""
+        paths = [f"{folder.resolve().name}/{name}" for name in names]  # it may be a single plate's folder
+        sources = (self._labels.source, LabelSource.FOLDER, LabelSource.NAME)
+        numberings = (self._number(label_photos(paths, source)) for source in sources)
+        return max(numberings, key=lambda plates: int((plates >= 0).sum()))
+
+    def _nothing_to_find(self) -> LabelError:
+        where = f"{self._folder}: " if self._folder else ""
+        return LabelError(f"{where}no query has another photo of its plate in the gallery")
+
     def _describe(self, progress: Progress) -> Iterator[LabelledQuery]:
-        count = 0
+        self.skipped, self._copies, count = [], [], 0
         for done, query in enumerate(in_parallel(self._query, self._chosen), 1):
             progress("Searching", done, len(self._chosen))
             if query:
                 count += 1
                 yield query
         if not count:
-            raise LabelError(self.skipped[0] if self.skipped else _NOTHING_TO_FIND)
+            raise LabelError(min(self.skipped)) if self.skipped else self._nothing_to_find()
 
     def _query(self, entry: tuple[int, str, int]) -> LabelledQuery | None:
         (row, name, plate), snapshot = entry, self._lookup.snapshot
@@ -116,12 +135,7 @@ class QuerySet:
             self.skipped.append(str(error))
             return None
         probe = Probe(self._lookup, record)
-        only_its_copy = (
-            self._sizes[plate] == 1 and probe.itself is not None and self.plates[probe.itself] == plate
-        )
-        return None if only_its_copy else LabelledQuery(name, plate, probe)
-
-
-def _label_queries(names: list[str], gallery_source: LabelSource) -> tuple[str | None, ...]:
-    labels = label_photos(names)
-    return (label_photos(names, gallery_source) if labels.source is LabelSource.NONE else labels).values
+        if self._sizes[plate] == 1 and probe.itself is not None and self.plates[probe.itself] == plate:
+            self._copies.append(name)
+            return None
+        return LabelledQuery(name, plate, probe)
