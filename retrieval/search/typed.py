@@ -77,7 +77,7 @@ def fit_tiers(pattern: str, readings: list[str]) -> Floats:
 
 def _fit(pattern: str, readings: list[str]) -> Floats:
     """Each test is stricter than the last, so it need only try what that one let through."""
-    tests = (
+    tests: tuple[tuple[float, str, dict[int, int]], ...] = (
         (INSIDE, f"*{pattern}*", _LOOK_ALIKES),
         (LOOK_ALIKE, pattern, _LOOK_ALIKES),
         (SAME_SHAPE, pattern, _SHAPES),
