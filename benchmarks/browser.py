@@ -17,7 +17,7 @@ from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 from retrieval.choices import Stage
 from retrieval.locations import ROOT
 
-PATIENCE = 90  # seconds; only a failure waits this long
+PATIENCE = 25  # seconds; only a failure waits this long
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 expect.set_options(timeout=1000 * PATIENCE)
@@ -90,10 +90,7 @@ class Visit:
         )
 
     def go_to(self, title: str) -> None:
-        """Follow the navigation, which a phone keeps in a drawer."""
-        if (drawer := self.page.get_by_test_id("stExpandSidebarButton")).is_visible():
-            drawer.click()
-        self.page.get_by_role("link", name=title).last.click()
+        self.page.locator("header, .st-key-phone-navigation").get_by_role("link", name=title).click()
         marker = {"Search": ".verdict", "Tune": ".heat", "Gallery": ".group", "Characters": ".accuracy"}[
             title
         ]
@@ -101,7 +98,7 @@ class Visit:
         self.settle()
 
     def slider(self, title: str) -> Locator:
-        return self.page.get_by_role("slider", name=title, exact=True)
+        return self.page.locator(f'input[type=range][aria-label="{title}"]')
 
     def hold(self, title: str, share: float) -> None:
         """Drag a slider to this share of its length, and keep the mouse button down."""
@@ -118,9 +115,12 @@ class Visit:
         self.hold(title, share)
         self.page.mouse.up()
 
-    def upload(self, name: str, data: bytes) -> None:
+    def open_uploader(self) -> None:
+        self.settle()
         self.button("Upload a photo").click()
-        field = self.page.get_by_test_id("stPopoverBody").locator("input[type=file]")
+
+    def choose_file(self, name: str, data: bytes) -> None:
+        field = self.page.locator("input[type=file]")
         field.set_input_files({"name": name, "mimeType": "application/octet-stream", "buffer": data})
 
     def cards(self, stage: Stage = Stage.EXPANSION) -> Locator:

@@ -16,7 +16,7 @@ from benchmarks.browser import Visit, chromium, serving
 
 _SCREENS = ((1440, 900), (390, 844))
 _CONTENT_HEIGHT = """() => Math.max(...[...document.querySelectorAll(
-    '[data-testid=stMainBlockContainer], [role=dialog]')].map(part => part.scrollHeight + part.offsetTop))"""
+    '[data-testid=stMainBlockContainer], [role=dialog]')].map(part => part.scrollHeight + 60))"""
 
 
 def tour(visit: Visit) -> Iterator[str]:

@@ -19,7 +19,7 @@ EXAMPLES = {
     ),
     "far": Example(
         "Far away",
-        "far/YC543BD/YC543BD_007_.webp",
+        "far/ND08Y71/ND08Y71_006_.webp",
         "The plate is tiny, so every stage has work to do.",
     ),
     "covered": Example(

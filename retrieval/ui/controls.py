@@ -113,7 +113,7 @@ def _control(visitor: Visitor, name: str) -> None:
     elif isinstance(value, StrEnum):
         options = list(type(value))
         st.segmented_control(
-            options=options, default=value, required=True, format_func=_OPTIONS.get, **common
+            options=options, default=value, required=True, format_func=_OPTIONS.__getitem__, **common
         )
     else:
         number = int if field.annotation is int else float

@@ -24,6 +24,9 @@ def show_site() -> None:
         st.Page(show_characters, title="Characters", icon=":material/font_download:", url_path="characters"),
     ]
     page = st.navigation(pages, position="top")
+    with st.container(horizontal=True, wrap=False, gap=None, key="phone-navigation"):
+        for each in pages:
+            st.page_link(each)
     with problems_shown("site"):
         visitor = admit_visitor()
         page.run()

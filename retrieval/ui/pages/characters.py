@@ -42,15 +42,7 @@ def show_characters() -> None:
         )
     with st.container(), problems_shown("reading"):
         _reading(visitor, source, model, k)
-    evaluation = _evaluation(path, features, k)
-    accuracy = Line("Accuracy", list(evaluation.by_k.values()))
-    block(
-        "accuracy",
-        evaluation=evaluation,
-        chart=Chart("Neighbours (k)", list(evaluation.by_k), [accuracy], current=k),
-        classes=model.classes,
-        is_drawn=path == DEMO_CHARACTERS,
-    )
+    _accuracy(path, model, k)
 
 
 def _reading(visitor: Visitor, source: str, model: Model, k: int) -> None:
@@ -83,6 +75,25 @@ def _character(model: Model, k: int) -> None:
         with turns.describing:
             picture = refuse_blank(load_photo(upload.data, upload.name).pixels, upload.name)
         block("votes", characters=[(picture, *model.classify([picture], k))])
+
+
+def _accuracy(path: Path, model: Model, k: int) -> None:
+    evaluation = _evaluation(path, model.features, k)
+    lines = [
+        Line(
+            title,
+            list(_evaluation(path, each, k).by_k.values()),
+            "main" if each is model.features else "second",
+        )
+        for each, title in _FEATURES.items()
+    ]
+    block(
+        "accuracy",
+        evaluation=evaluation,
+        chart=Chart("Neighbours (k)", list(evaluation.by_k), lines, current=k),
+        classes=model.classes,
+        is_drawn=path == DEMO_CHARACTERS,
+    )
 
 
 @st.cache_resource(max_entries=len(Features), show_spinner="Loading the samples")

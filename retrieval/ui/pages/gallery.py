@@ -64,7 +64,7 @@ def _browser(visitor: Visitor) -> None:
             width=250,
         )
         pages = paginate(library.gallery.groups, wanted)
-        number = st.pagination(len(pages), max_visible_pages=5, key=f"page-{len(pages)}-{wanted}")
+        number = st.pagination(len(pages), key=f"page-{len(pages)}-{wanted}")
     clicked = block("gallery", library=library, groups=pages[number - 1])
     if isinstance(clicked, int):
         open_search(Subject(Kind.PHOTO, library.gallery.paths[clicked]))

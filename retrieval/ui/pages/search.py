@@ -100,9 +100,7 @@ def _typed_search(visitor: Visitor) -> None:
         visitor.library, visitor.settings, gallery.search_text(visitor.subject.name, visitor.settings)
     )
     clicked = block("typed", finding=finding)
-    with st.container(horizontal=True, horizontal_alignment="right"):
-        _downloads(visitor, finding)
-        controls.show_share(visitor)
+    _take_away(visitor, finding)
     if isinstance(clicked, Result):
         open_search(Subject(Kind.PHOTO, clicked.path))
 
@@ -141,15 +139,16 @@ def _toolbar(visitor: Visitor, finding: Finding) -> bool:
             help="Show what the published method, which reads no plates, finds for the same query.",
             width="stretch",
         )
-        _downloads(visitor, finding)
-        controls.show_share(visitor)
+        _take_away(visitor, finding)
     return is_comparing
 
 
-def _downloads(visitor: Visitor, finding: Finding) -> None:
+def _take_away(visitor: Visitor, finding: Finding) -> None:
     query = finding.photo.name if finding.photo else visitor.subject.name
     as_csv = partial(exports.to_csv, finding.answer)
     as_json = partial(exports.to_json, finding.answer, query, finding.settings)
-    with st.popover("Download", icon=":material/download:", help="The final ranking, as a file."):
-        st.download_button("Results as CSV", as_csv, "results.csv", "text/csv", on_click="ignore")
-        st.download_button("Results as JSON", as_json, "results.json", "application/json", on_click="ignore")
+    with st.container(horizontal=True, width="content"):
+        with st.popover("Download", icon=":material/download:", help="The final ranking, as a file."):
+            st.download_button("As CSV", as_csv, "results.csv", "text/csv", on_click="ignore")
+            st.download_button("As JSON", as_json, "results.json", "application/json", on_click="ignore")
+        controls.show_share(visitor)

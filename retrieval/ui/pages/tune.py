@@ -94,7 +94,7 @@ def _heat_map(visitor: Visitor, study: Study) -> None:
         down = _axis("Down", [name for name in _AXES if name != across], "lbp_weight")
         stage = st.selectbox(
             "Stage",
-            list(reversed(Stage)),
+            list(Stage)[::-1],
             format_func=lambda stage: stage.heading,
             help="Whose ranking to score. Query expansion gives the final one.",
         )
