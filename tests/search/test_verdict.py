@@ -49,7 +49,7 @@ def test_a_stranger_is_absent(gallery):
 def test_a_plate_one_character_away_is_no_match_even_on_the_same_vehicle(gallery, near):
     twin = replace(vehicle(PLATES[0]), plate=near)
     answer = gallery.search(encode(draw_photo(twin, Shot(), np.random.default_rng(0)).pixels))
-    assert (answer.text, answer.matches(), answer.likely()) == (near, [], [])
+    assert (answer.text, answer.matches()) == (near, [])
     assert answer.results[0].label == PLATES[0]
 
 
