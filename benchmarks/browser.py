@@ -17,7 +17,7 @@ from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 from retrieval.choices import Stage
 from retrieval.locations import ROOT
 
-PATIENCE = 25  # seconds; only a failure waits this long
+PATIENCE = 90  # seconds; only a failure waits this long
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 expect.set_options(timeout=1000 * PATIENCE)

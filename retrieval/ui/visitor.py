@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from retrieval.gallery import Gallery
 from retrieval.locations import DEMO_INDEX, DEMO_QUERIES
@@ -47,6 +48,11 @@ class Visitor:
             self.library = library
             self.ask(self.subject if library.holds(self.subject) else library.opening)
 
+    def follow_link(self, parameters: dict[str, str]) -> None:
+        self.adopt(links.read_settings(parameters, self.default))
+        if (subject := links.read_subject(parameters)) and self.library.holds(subject):
+            self.ask(subject)
+
     def link_parameters(self) -> dict[str, str]:
         return links.to_parameters(self.settings, None if self.private_key else self.subject)
 
@@ -58,29 +64,24 @@ def current_visitor() -> Visitor:
 
 def admit_visitor() -> Visitor:
     """Begin a run: meet a new visitor, and notice an updated index or an expired private gallery."""
-    if "visitor" not in st.session_state:
-        st.session_state["visitor"] = _from_link(st.query_params.to_dict())
+    if is_new := "visitor" not in st.session_state:
+        st.session_state["visitor"] = _new_visitor()
     visitor = current_visitor()
     own = private.find(visitor.private_key)
     if visitor.private_key and not own:
         visitor.private_key = None
         st.toast("Your private gallery has expired, so this is the shared one again.", duration="long")
     visitor.move_to(own or _shared_library(visitor.deployment))
+    # At any other time the address may lag behind the sliders. This makes the browser's Back an undo.
+    if is_new or getattr(get_script_run_ctx(), "is_history_navigation", False):
+        visitor.follow_link(st.query_params.to_dict())
     return visitor
 
 
-def _from_link(parameters: dict[str, str]) -> Visitor:
+def _new_visitor() -> Visitor:
     deployment = read_deployment()
     library, default = _shared_library(deployment), deployment.default_settings()
-    subject = links.read_subject(parameters)
-    return Visitor(
-        deployment,
-        library,
-        default,
-        settings=links.read_settings(parameters, default),
-        baseline=default,
-        subject=subject if subject and library.holds(subject) else library.opening,
-    )
+    return Visitor(deployment, library, default, settings=default, baseline=default, subject=library.opening)
 
 
 @st.cache_resource(

@@ -1,5 +1,7 @@
 """The Tune page: how the settings score on labelled queries, and where better ones lie."""
 
+from weakref import ref
+
 import streamlit as st
 
 from retrieval.choices import Stage
@@ -148,15 +150,15 @@ def _auto_tune(visitor: Visitor, study: Study) -> None:
         "Auto-tune starts from the sliders and improves one setting at a time on half of the plates. "
         "It then measures the gain on the other half, which it has not seen."
     )
-    if st.button("Auto-tune", icon=":material/auto_fix_high:", help="It changes nothing until you say so."):
+    if st.button(
+        "Find better settings", icon=":material/auto_fix_high:", help="It changes nothing until you say so."
+    ):
         with progress_shown() as progress, turns.long_job(progress):
-            st.session_state["tuned"] = (
-                id(study),
-                visitor.settings,
-                auto_tune(study.trial, visitor.settings, progress),
-            )
+            tuned = auto_tune(study.trial, visitor.settings, progress)
+        # A weak reference, which keeps no expired gallery alive.
+        st.session_state["tuned"] = ref(study), visitor.settings, tuned
     source, start, tuned = st.session_state.get("tuned", (None, None, None))
-    if source != id(study):
+    if source != ref(study):
         return
     changes = [
         (controls.title_of(name), getattr(start, name), value)

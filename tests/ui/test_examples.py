@@ -1,0 +1,56 @@
+"""Each example shows what it claims. When the demo or the engine changes, choose others in examples.py."""
+
+from pathlib import PurePosixPath
+
+import numpy as np
+import pytest
+
+from retrieval import DEFAULT, Stage, Verdict
+from retrieval.demo.examples import EXAMPLES, OPENING, QUERY_SETS
+from retrieval.locations import DEMO_QUERIES
+from retrieval.progress import silent
+from retrieval.settings import bounds
+from retrieval.ui.library import Library
+
+
+def shown(answer, stage=Stage.EXPANSION):
+    return [result.photo for result in answer.stages[stage].top()]
+
+
+def label(name):
+    return PurePosixPath(EXAMPLES[name].path).parent.name
+
+
+def test_the_opening_examples_stages_differ_and_end_well(demo, opening):
+    answer = opening.search()
+    assert len({tuple(shown(answer, stage)[: DEFAULT.results]) for stage in Stage}) == len(Stage)
+    initial, _, final = (scores.means()["mAP"] for scores in demo.grade(answer, label(OPENING)).values())
+    assert initial < final
+    assert final >= 0.95
+
+
+@pytest.mark.parametrize("name", ["hog_weight", "lbp_weight", "shortlist", "kept", "expansion", "results"])
+def test_each_main_slider_changes_the_opening_examples_result(opening, name):
+    ends = [shown(opening.search(DEFAULT.replace(**{name: value}))) for value in bounds(name)]
+    assert any(end != shown(opening.search()) for end in ends)
+
+
+@pytest.mark.parametrize("name", ["day", "night", "crop", "pair"])
+def test_a_readable_example_matches_its_own_plate_alone(demo, name):
+    matches = demo.search(DEMO_QUERIES / EXAMPLES[name].path).matches()
+    assert {result.label for result in matches} == {label(name)}
+
+
+def test_the_covered_plate_is_found_by_appearance(demo):
+    answer = demo.search(DEMO_QUERIES / EXAMPLES["covered"].path)
+    assert not answer.matches()
+    assert answer.likely()[0].label == label("covered")
+
+
+def test_the_stranger_is_absent(demo):
+    assert demo.search(DEMO_QUERIES / EXAMPLES["stranger"].path).verdict is Verdict.ABSENT
+
+
+def test_the_first_heat_map_is_not_flat(demo):
+    study = Library(demo, DEMO_QUERIES, is_demo=True).study(next(iter(QUERY_SETS)), silent)
+    assert np.ptp(study.heat_map(DEFAULT, "hog_weight", "lbp_weight", Stage.EXPANSION, silent)) >= 0.01
