@@ -18,7 +18,7 @@ from retrieval.features.plates import Plate
 from retrieval.features.reader import Reader, load_reader
 from retrieval.index.build import BuildReport, build_index
 from retrieval.index.describe import describe_query
-from retrieval.index.manifest import DESCRIPTORS, REBUILD, read_manifest
+from retrieval.index.manifest import DESCRIPTORS, REBUILD, outdated, read_manifest
 from retrieval.index.records import Record, plates_of
 from retrieval.index.snapshot import Snapshot
 from retrieval.labels import label_photos, plain
@@ -46,7 +46,7 @@ def build(
     replace: bool = False,
     progress: Progress = silent,
 ) -> BuildReport:
-    """Index a photo folder, or bring its index up to date."""
+    """Index a photo folder or a zip of one, or bring its index up to date."""
     return build_index(Path(folder), Path(index), _reader(models), labels, progress, replace)
 
 
@@ -113,7 +113,7 @@ class Gallery:
                 f"{index}: made with another reader model; name that model's folder, or {REBUILD}"
             )
         if snapshot.manifest.descriptors != DESCRIPTORS:
-            raise StorageError(f"{index}: made by a release that describes photos differently; {REBUILD}")
+            raise outdated(Path(index))
         return cls(snapshot, reader)
 
     def __len__(self) -> int:

@@ -23,27 +23,27 @@ class Settings(BaseModel):
 
     encoding: Encoding = _setting(Encoding.ASMK, "Encoding", "How two photos' SIFT keypoints are compared.")
     text_weight: Weight = _setting(1.0, "Plate text weight", "How much a similar plate reading counts.")
-    appearance_weight: Weight = _setting(0.5, "Appearance weight", "How much a similar look counts.")
+    appearance_weight: Weight = _setting(0.25, "Appearance weight", "How much a similar look counts.")
     standardise: bool = _setting(
         True, "Standardise appearance", "Score a photo by how far it stands out from the rest of the gallery."
     )
 
-    shortlist: int = _setting(40, "Shortlist", "How many photos the re-rank looks at closely.", ge=1, le=200)
+    shortlist: int = _setting(30, "Shortlist", "How many photos the re-rank looks at closely.", ge=1, le=200)
     initial_weight: Weight = _setting(
         1.0, "Initial score weight", "How much of the initial search's score the re-rank keeps."
     )
-    hog_weight: Weight = _setting(0.5, "HOG weight", "How much similar outlines and edges count.")
-    lbp_weight: Weight = _setting(0.6, "LBP weight", "How much a similar fine texture counts.")
+    hog_weight: Weight = _setting(0.4, "HOG weight", "How much similar outlines and edges count.")
+    lbp_weight: Weight = _setting(0.4, "LBP weight", "How much a similar fine texture counts.")
     region: Region = _setting(
         Region.PLATE,
         "HOG and LBP look at",
         "The straightened plate, as far as it was read, or the whole photo.",
     )
     character_weight: Weight = _setting(
-        0.5, "Character weight", "How much agreement counts, character by character, between the readings."
+        0.4, "Character weight", "How much agreement counts, character by character, between the readings."
     )
     geometry_weight: Weight = _setting(
-        0.5, "Geometry weight", "How much keypoints count that match in the same arrangement."
+        0.4, "Geometry weight", "How much keypoints count that match in the same arrangement."
     )
     kept: int = _setting(
         10, "Kept after re-rank", "How many re-ranked photos are shown and can expand the query.", ge=1, le=50
@@ -60,7 +60,7 @@ class Settings(BaseModel):
         1.0, "Expansion weight", "How much the neighbours' own searches count."
     )
     sharpness: float = _setting(
-        8.0, "Neighbour sharpness", "How strongly the best neighbour leads. 0 is a plain mean.", ge=0, le=40
+        10.0, "Neighbour sharpness", "How strongly the best neighbour leads. 0 is a plain mean.", ge=0, le=40
     )
     keep_rerank: bool = _setting(
         True, "Build on the re-rank", "Add the neighbours to the re-ranked score, or else to the initial one."

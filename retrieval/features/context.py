@@ -11,6 +11,7 @@ from retrieval.features.regions import extent, straighten
 _VOUCHED = 0.7  # the likeness of a line that its place shows to be a plate
 _CLEAR_ENOUGH = 0.8
 _OVERLAY = 0.6  # the factor for a line along the photo's top or bottom, where cameras print their own
+_BARE = 0.85
 _EDGE = 0.08
 _PANEL_CONTRAST = 0.3  # against the contrast of the ink
 
@@ -24,6 +25,15 @@ def in_context(plate: Plate, pixels: Pixels) -> Plate:
             plate = replace(plate, likeness=_VOUCHED)
     level = plate.corners[:, 1].mean() / pixels.shape[0]
     return replace(plate, likeness=plate.likeness * _OVERLAY) if min(level, 1 - level) < _EDGE else plate
+
+
+def among_rivals(plates: list[Plate], pixels: Pixels) -> list[Plate]:
+    """Where several lines could be the plate and only some stand on a panel, mark the others down."""
+    rivals = [plate for plate in plates if plate.is_read]
+    bare = [plate for plate in rivals if not _is_on_panel(plate.corners, pixels)] if len(rivals) > 1 else []
+    if len(bare) == len(rivals):
+        return plates
+    return [replace(plate, likeness=plate.likeness * _BARE) if plate in bare else plate for plate in plates]
 
 
 def fills(corners: Floats, pixels: Pixels) -> bool:

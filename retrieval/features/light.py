@@ -8,6 +8,7 @@ from retrieval.arrays import Pixels
 _LEVELS = np.arange(256) / 255
 _TARGET_BRIGHTNESS = 0.4
 _STRONGEST_GAMMA = 0.4
+_HEADROOM = 0.15
 
 
 def lift(pixels: Pixels) -> Pixels:
@@ -19,14 +20,29 @@ def lift(pixels: Pixels) -> Pixels:
 
 def stretch(pixels: Pixels) -> Pixels:
     """Spread the levels over the whole range, ignoring the darkest and lightest hundredth."""
-    below = np.cumsum(np.bincount(pixels.ravel(), minlength=256)) / pixels.size
-    low, high = np.searchsorted(below, (0.01, 0.99))
-    curve = (np.arange(256) - low) * 255 / max(high - low, 8)
-    return cv2.LUT(pixels, curve.clip(0, 255).astype(np.uint8))
+    return _spread(pixels, *_level_range(pixels))
+
+
+def stretch_text(pixels: Pixels) -> Pixels:
+    """Spread the levels of a line of text, judged by its middle so that its surroundings have no say."""
+    height, width = pixels.shape[:2]
+    low, high = _level_range(pixels[height // 4 : -height // 4, width // 6 : -width // 6])
+    return _spread(pixels, low - _HEADROOM * (high - low), high + _HEADROOM * (high - low))
 
 
 def ink_on_light(grey: Pixels) -> Pixels:
     """Invert a line of light text on a dark ground. Ink is the minority: it pulls the mean off the median."""
     height, width = grey.shape
-    middle = grey[height // 4 : -height // 4, width // 8 : -width // 8]
+    middle = grey[height // 3 : -height // 3, width // 5 : -width // 5]
     return 255 - grey if np.median(middle) < middle.mean() else grey
+
+
+def _level_range(pixels: Pixels) -> tuple[float, float]:
+    below = np.cumsum(np.bincount(pixels.ravel(), minlength=256)) / pixels.size
+    low, high = np.searchsorted(below, (0.01, 0.99)).tolist()
+    return low, high
+
+
+def _spread(pixels: Pixels, low: float, high: float) -> Pixels:
+    curve = (np.arange(256) - low) * 255 / max(high - low, 8)
+    return cv2.LUT(pixels, curve.clip(0, 255).astype(np.uint8))

@@ -28,7 +28,7 @@ def likeness(text: str, raw: str) -> float:
         score *= _DIGITS_ONLY
     elif digits == 0 or (digits == 1 and re.fullmatch(r"[A-Z01]+", text)):  # T0YOTA
         score *= _LETTERS_ONLY
-    elif re.search(r"[A-Za-z]{6}", raw) and len(text) > 7:  # 44 AIRPORT
+    elif re.search(r"[A-Z]{6}", text) and len(text) > 7:  # 23 OLD TOWN
         score *= _WORD
     foreign = sum(not character.isascii() and ord(character) not in MARKS for character in text)
     if foreign > digits:

@@ -5,8 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from retrieval.arrays import Floats, Integers
-from retrieval.features.reading import fold
+from retrieval.features.reading import ALTERNATIVES, fold
 
+Pooled = tuple[Integers, Floats]
+"""Symbols, and each character's probabilities for them: (characters, symbols)."""
+
+_REMOTE = 1e-3
 _FAINTEST = 0.5  # a column this likely to hold a character is taken to hold one
 _FLOOR = 1e-3  # one view's worst opinion of a character, so that no view can veto the others
 
@@ -74,7 +78,8 @@ def reconcile(views: list[Line]) -> list[Line]:
     return [view for total, view in best if total > -np.inf]
 
 
-def pool(views: list[Line]) -> tuple[Integers, Floats]:
-    """The symbols of reconciled views, and each character's mean probabilities for them."""
-    symbols = np.unique(np.concatenate([view.symbols for view in views]))
+def pool(views: list[Line]) -> Pooled:
+    """Average reconciled views, character by character."""
+    likely = [view.symbols[view.columns[view.peaks].max(axis=0, initial=0) > _REMOTE] for view in views]
+    symbols = np.unique(np.concatenate([views[0].symbols[:ALTERNATIVES], *likely]))
     return symbols, np.mean([view.over(symbols)[view.peaks] for view in views], axis=0)

@@ -4,29 +4,31 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from retrieval.arrays import Floats, Pixels
 from retrieval.features import views
-from retrieval.features.context import fills, in_context
+from retrieval.features.context import among_rivals, fills, in_context
 from retrieval.features.detector import find_lines
-from retrieval.features.formats import interpret, may_lack_mark
+from retrieval.features.formats import MARKS, interpret, may_lack_mark
 from retrieval.features.layout import halves, join_pieces, opens_with_band
 from retrieval.features.likeness import is_caption, likeness
 from retrieval.features.lines import Line
 from retrieval.features.networks import Network, bundled_models
 from retrieval.features.plates import Plate
 from retrieval.features.recogniser import Recogniser
-from retrieval.features.regions import extent, frame, overlap, section
+from retrieval.features.regions import extent, frame, grow, overlap, section
 
 MOST_PLATES = 6
 
-Mapper = Callable[[Callable[[Floats], list[Plate]], Iterable[Floats]], Iterable[list[Plate]]]
+Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 
 _SURE = 0.9  # a plate whose every character is this likely needs no second reading
 _FOUND = 0.55  # the quality from which a closer look at the photo is not needed
 _FAINT = 0.02  # the quality below which a line is dropped
+_SHORT = 5
 _RUN_ON = 10  # a line of this many characters may be a plate and its neighbour
 _CROP_ASPECT = 1.45
 _CROP_HEIGHT = 200
@@ -45,7 +47,7 @@ class Reader:
         return f"{self.detector.checksum}-{self.recogniser.network.checksum}"
 
     def read(self, pixels: Pixels, each: Mapper = map) -> list[Plate]:
-        """The plates and other lines of text, the likeliest plate first. `each` maps over the lines."""
+        """The plates and other lines of text, the likeliest plate first. `each` is `map` or a parallel one."""
         height, width = pixels.shape[:2]
         if min(height, width) < 8:
             return []
@@ -61,8 +63,8 @@ class Reader:
             if width >= _CROP_ASPECT * height:  # the detector can miss text that fills the picture
                 whole = self._glance(pixels, frame(width, height))
                 plates = _rank([*plates, in_context(whole, pixels)])
-        best = [self._reconsider(pixels, plate) for plate in plates[:1]]
-        return _rank(best + plates[1:])[:MOST_PLATES]
+        best = [self._reconsider(pixels, self._complete(pixels, plate), each) for plate in plates[:1]]
+        return _rank(among_rivals(best + plates[1:], pixels))[:MOST_PLATES]
 
     def _see(self, pixels: Pixels, corners: Floats, view: views.View) -> Line:
         return self.recogniser.read(view.picture(pixels, corners))
@@ -80,17 +82,31 @@ class Reader:
         parts = [self._glance(pixels, half) for half in halves(pixels, corners)]
         return parts if max(part.quality for part in parts) > max(whole.quality, _FOUND) else [whole]
 
-    def _reconsider(self, pixels: Pixels, plate: Plate) -> Plate:
+    def _complete(self, pixels: Pixels, plate: Plate) -> Plate:
+        """A short reading may be a plate whose end the detector missed, so read beyond both ends."""
+        if (
+            len(plate.text) > _SHORT
+            or not plate.is_read
+            or plate.line is None
+            or fills(plate.corners, pixels)
+        ):
+            return plate
+        wider = in_context(self._glance(pixels, grow(plate.corners, (0.9, 0))), pixels)
+        return wider if len(wider.text) > len(plate.text) and wider.quality > _FOUND else plate
+
+    def _reconsider(self, pixels: Pixels, plate: Plate, each: Mapper) -> Plate:
         """Read a doubtful plate again in other views, and pool them."""
-        sure = plate.reading.characters["odds"][:, 0].min() >= _SURE and not may_lack_mark(plate.text)
-        if sure or plate.line is None:
+        odds = plate.reading.characters["odds"][:, 0]
+        if plate.line is None or (odds.min() >= _SURE and not may_lack_mark(plate.text)):
             return plate
         height, width = pixels.shape[:2]
-        lines = [plate.line, self._see(pixels, plate.corners, views.SECOND)]
         if fills(plate.corners, pixels) and extent(plate.corners)[1] > 0.6 * height:
-            lines.append(self._see(pixels, frame(width, height), views.AS_IT_IS))
-        elif lines[0].codes != lines[1].codes:
-            lines.append(self._see(pixels, plate.corners, views.TIGHT))
+            more = [(plate.corners, views.SECOND), (frame(width, height), views.AS_IT_IS)]
+        elif ord(plate.text[0]) in MARKS and odds[1:].min() >= _SURE:
+            more = []  # only the mark is in doubt, and that gets a close-up
+        else:
+            more = [(plate.corners, views.SECOND), (plate.corners, views.TIGHT)]
+        lines = [plate.line, *each(lambda look: self._see(pixels, *look), more)]
         reading = interpret(lines, partial(self._close_up, pixels, plate.corners))
         return in_context(Plate(reading, plate.corners, likeness(reading.text, plate.line.raw)), pixels)
 
@@ -109,11 +125,14 @@ def load_reader(models: Path | None = None) -> Reader:
 
 def _sides(width: int, height: int) -> list[int]:
     """The sizes at which the detector looks, in order."""
-    longer = max(width, height)
     if width >= _CROP_ASPECT * height and height <= _CROP_HEIGHT:
         return [160, 320]
-    first = int(np.clip(0.7 * longer, 320, 640))
-    return [first, int(np.clip(longer, 1.4 * first, 1280))]
+    mean_side = (width * height) ** 0.5  # the cost goes by area
+    first = np.clip(0.6 * mean_side, 288, 512)
+    return [
+        int(min(side * max(width, height) / mean_side, 1600))
+        for side in (first, np.clip(mean_side, 448, 1088))
+    ]
 
 
 def _covers(plate: Plate, line: Floats) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 from skimage.feature import hog, local_binary_pattern
 
 from retrieval.arrays import Array, Floats, Pixels, unit
-from retrieval.features.light import ink_on_light, stretch
+from retrieval.features.light import ink_on_light, stretch, stretch_text
 from retrieval.photos import resize, to_grey
 
 _ORIENTATIONS = 9
@@ -48,8 +48,10 @@ class Texture:
         return _to_bytes(np.sqrt(edges)), patterns.repeat(zoom, axis=0).repeat(zoom, axis=1)
 
     def _prepare(self, pixels: Pixels) -> Pixels:
-        grey = stretch(resize(to_grey(pixels), self.width, self.height))
-        return ink_on_light(cv2.GaussianBlur(grey, (0, 0), 0.8)) if self.is_text else grey
+        grey = resize(to_grey(pixels), self.width, self.height)
+        return (
+            ink_on_light(cv2.GaussianBlur(stretch_text(grey), (0, 0), 0.8)) if self.is_text else stretch(grey)
+        )
 
     def _hog(self, grey: Pixels) -> Floats:
         """L2-Hys over blocks of 2×2 cells; each cell keeps the sum over its blocks, to save space."""

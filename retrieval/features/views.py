@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from retrieval.arrays import Floats, Pixels
-from retrieval.features.light import ink_on_light, stretch
+from retrieval.features.light import ink_on_light, stretch_text
 from retrieval.features.regions import extent, straighten
 from retrieval.photos import to_grey
 
@@ -31,12 +31,12 @@ class View:
         size = (round(usual * self.widen / _COLUMN) * _COLUMN, _HEIGHT)
         cut = straighten(pixels, corners, size, self.margin)
         if self.colour:
-            return stretch(cut)
-        return cv2.cvtColor(ink_on_light(stretch(to_grey(cut))), cv2.COLOR_GRAY2RGB)
+            return stretch_text(cut)
+        return cv2.cvtColor(ink_on_light(stretch_text(to_grey(cut))), cv2.COLOR_GRAY2RGB)
 
 
 FIRST = View(1.0, (0.05, -0.04), colour=False)
 SECOND = View(1.2, (0.25, -0.03), colour=True)
-TIGHT = View(1.3, (0.1, -0.08), colour=False)
+TIGHT = View(1.3, (0.1, -0.12), colour=False)
 AS_IT_IS = View(1.0, (0, 0), colour=True)
 CLOSE_UP = View(1.0, (0.05, 0), colour=False)

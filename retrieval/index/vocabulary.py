@@ -16,6 +16,7 @@ VLAD_WORDS = 16
 MOST_ASMK_WORDS = 32768
 
 _DESCRIPTORS_PER_ASMK_WORD = 32
+_FEWEST_ASMK_WORDS = 1024  # with fewer, too many of a photo's keypoints share a word to be verified
 _SAMPLES_PER_CENTRE = 64  # more would take longer without moving the centres
 _PROBES = 3  # branches searched for a descriptor's nearest words
 _ROUNDS = 6
@@ -74,7 +75,7 @@ class Vocabularies(NamedTuple):
     @classmethod
     def learn(cls, sample: Array, share: float) -> "Vocabularies":
         """Learn from descriptors that are `share` of the whole gallery's."""
-        wanted = int(len(sample) / share / _DESCRIPTORS_PER_ASMK_WORD)
+        wanted = max(int(len(sample) / share / _DESCRIPTORS_PER_ASMK_WORD), _FEWEST_ASMK_WORDS)
         sizes = (min(wanted, len(sample) // 8, MOST_ASMK_WORDS), BOF_WORDS, VLAD_WORDS)
         return cls(*(Vocabulary.learn(sample, size) for size in sizes))
 

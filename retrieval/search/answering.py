@@ -8,7 +8,6 @@ import numpy as np
 
 from retrieval.arrays import Array, Floats, Integers
 from retrieval.choices import Region, Stage, Verdict
-from retrieval.index.records import plates_of
 from retrieval.labels import Labels
 from retrieval.search.answer import Answer, Neighbour, Ranking, Result
 from retrieval.search.evidence import Evidence
@@ -60,14 +59,11 @@ class Search:
             stage: facts.ranking(outcome.stages[stage], order, before, count, outcome.seconds[stage])
             for stage, order, before, count in zip(Stage, orders, orders[:1] + orders[:2], shown, strict=True)
         }
-        plates = plates_of(probe.record)
         neighbours = zip(outcome.neighbours[0].tolist(), outcome.neighbour_weights[0].tolist(), strict=True)
         return Answer(
             verdict=self.judgement.verdict,
-            text=None
-            if self.judgement.verdict is Verdict.NO_PLATE or probe.text.plate is None
-            else plates[probe.text.plate].text,
-            plates=plates,
+            text=probe.plate.text if probe.plate and self.judgement.verdict is not Verdict.NO_PLATE else None,
+            plates=probe.plates,
             plate=probe.text.plate,
             same_photo=[] if probe.itself is None else paths[probe.itself],
             stages=stages,

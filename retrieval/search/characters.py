@@ -8,6 +8,8 @@ from retrieval.arrays import Array, Floats, Integers
 from retrieval.features.formats import MARKS
 from retrieval.features.reading import LONGEST, agreement, align, lengths_of
 
+_EXCUSE = 0.8  # how much of a character is let off where only one of two readings has a mark
+
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
@@ -38,9 +40,9 @@ def compare(query: Array, others: Array) -> Comparison:
     weakest = np.where(np.arange(LONGEST) < lengths[:, None], other_sure, 1).min(axis=1, keepdims=True)
     conflict = np.where(paired, differing, np.minimum(sure, weakest) * ~is_mark).sum(axis=1)
     conflict += (np.minimum(other_sure, sure.min()) * spare * ~other_is_mark).sum(axis=1)
-    return Comparison(
-        partners, agreements, agreements.sum(axis=1) / np.maximum(lengths, len(query)), conflict
-    )
+    excused = (is_mark.any() != other_is_mark.any(axis=1)) & (np.maximum(lengths, len(query)) > 1)
+    score = np.minimum(agreements.sum(axis=1) / (np.maximum(lengths, len(query)) - _EXCUSE * excused), 1)
+    return Comparison(partners, agreements, score, conflict)
 
 
 def _sureness(characters: Array) -> Floats:

@@ -20,7 +20,6 @@ class Evidence:
         self.photos = np.arange(len(self._lookup.snapshot)) if photos is None else photos
         self._part = slice(None) if photos is None else photos
         self.text = np.stack([probe.text.scores[self._part] for probe in probes])
-        self.trust = np.array([probe.text.trust for probe in probes], np.float32)
         self.is_query = np.stack(
             [self.photos == (-1 if probe.itself is None else probe.itself) for probe in probes]
         )

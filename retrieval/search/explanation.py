@@ -56,14 +56,14 @@ def explain(probe: Probe, query: Pixels, photo: int, region: Region) -> Explanat
 
 
 def _align(probe: Probe, row: int) -> list[AlignedCharacter]:
-    assert probe.reading is not None
+    assert probe.plate is not None
     comparison, theirs = probe.compare_with(np.array([row])), probe.lookup.texts.readings[row]
     aligned, done = [], 0
-    for code, partner, agreement in zip(
-        probe.reading["codes"][:, 0], comparison.partners[0], comparison.agreements[0], strict=True
+    for ours, partner, agreement in zip(
+        probe.plate.text, comparison.partners[0], comparison.agreements[0], strict=True
     ):
         if partner >= 0:
             aligned += [AlignedCharacter("", skipped, 0) for skipped in theirs[done:partner]]
             done = partner + 1
-        aligned.append(AlignedCharacter(chr(code), theirs[partner] if partner >= 0 else "", float(agreement)))
+        aligned.append(AlignedCharacter(ours, theirs[partner] if partner >= 0 else "", float(agreement)))
     return aligned + [AlignedCharacter("", skipped, 0) for skipped in theirs[done:]]

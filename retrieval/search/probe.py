@@ -6,9 +6,9 @@ import numpy as np
 
 from retrieval.arrays import Array, Floats, Integers
 from retrieval.choices import Encoding, Region
-from retrieval.features.reading import lengths_of
+from retrieval.features.plates import Plate
 from retrieval.features.texture import cosines
-from retrieval.index.records import Record
+from retrieval.index.records import Record, plates_of
 from retrieval.index.snapshot import Snapshot
 from retrieval.search import characters
 from retrieval.search.appearance import Appearance, standardise
@@ -19,6 +19,7 @@ CLOSE_CUES = ("hog", "lbp", "characters", "geometry")
 """The cues that the re-rank takes a close look for."""
 
 _REMEMBERED_SCORES = 8_000_000  # how many of its neighbours' scores a gallery keeps, about 32 MB
+_UNRELATED_PLATES = (0.75, 0.88)  # the usual HOG and LBP cosines of two different plates
 
 
 class Lookup:
@@ -45,12 +46,13 @@ class Probe:
         self._close: dict[int, Floats] = {}
 
     @cached_property
-    def reading(self) -> Array | None:
-        """The reading of the query's plate."""
-        if self.text.plate is None:
-            return None
-        padded = self.record["plates"]["characters"][self.text.plate]
-        return np.asarray(padded[: lengths_of(padded)])
+    def plates(self) -> list[Plate]:
+        return plates_of(self.record)
+
+    @property
+    def plate(self) -> Plate | None:
+        """The line that is taken as the query's plate."""
+        return None if self.text.plate is None else self.plates[self.text.plate]
 
     def appearance(self, encoding: Encoding, standardised: bool) -> Floats:
         if encoding not in self._similarities:
@@ -69,8 +71,8 @@ class Probe:
 
     def compare_with(self, rows: Integers) -> characters.Comparison:
         """Align the query's plate, which it must have, with rows of the gallery's plates."""
-        assert self.reading is not None
-        return characters.compare(self.reading, self.lookup.texts.plates["characters"][rows])
+        assert self.plate is not None
+        return characters.compare(self.plate.reading.characters, self.lookup.texts.plates["characters"][rows])
 
     def verify(self, photo: int) -> Verified:
         return verify(
@@ -91,12 +93,8 @@ class Probe:
             # The less the query's line can be trusted to be a plate, the more the whole photo stands in.
             cues[:, 0, :2] += trust * (plates - cues[:, 0, :2])
             comparison = self.compare_with(rows[has_plate])
-            cues[has_plate, :, 2] = trust * (comparison.score ** K[0] * np.exp(-K[1] * comparison.conflict))[:, None]
+            cues[has_plate, :, 2] = trust * (comparison.score * np.exp(-comparison.conflict))[:, None]
         return cues
-
-
-K = [1, 1]
-_UNRELATED_PLATES = (0.75, 0.88)  # the usual HOG and LBP cosines of two different plates
 
 
 def _textures(own: Array, others: Array) -> Floats:

@@ -11,7 +11,6 @@ from retrieval.search.evidence import Evidence
 from retrieval.search.probe import CLOSE_CUES
 from retrieval.settings import Settings
 
-_SELF_RELIANCE = 0.5
 _NEGLIGIBLE = 0.02  # a neighbour with less of the weight is not worth a search
 
 
@@ -92,7 +91,7 @@ def expand(
     with the mean of their vectors does.
     """
     text, appearance = evidence.lent(neighbours, settings.expansion_weight * weights, settings)
-    own = weights[:, :1] + _SELF_RELIANCE * settings.text_weight * evidence.trust[:, None]
+    own = weights[:, :1]
     shares = {cue: own * share for cue, share in base.shares.items()}
     shares["expansion"] = settings.text_weight * text + settings.appearance_weight * appearance
     return _sorted(evidence, shares)

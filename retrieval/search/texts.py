@@ -15,10 +15,8 @@ from retrieval.search.signs import find_signs, keys_of
 
 _BYSTANDER = 0.6  # how much a query's other lines count, when no plate has been chosen
 _RIVAL = 0.7  # a line with less than this share of its photo's best likeness is not that photo's plate
-_SMOOTHING = 4.0
+_SMOOTHING = 1.0  # keeps a gram that every plate has from weighing nothing
 _BENEFIT_OF_DOUBT = 0.3  # an unread photo may show the plate, so it beats one that clearly shows another
-_DOUBT_POWER = 2
-_TRUST_POWER = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +44,7 @@ class Texts:
         self._weights = np.sqrt(likeness)
         self.is_leading = likeness > _RIVAL * self.by_photo(likeness)[self.owners]
         self.is_plate = self.is_leading & (likeness >= PLATE_LIKE)
-        self._doubts = 1 - self.by_photo(self.is_plate * confidences(self.plates) ** _DOUBT_POWER)
+        self._doubts = 1 - self.by_photo(self.is_plate * confidences(self.plates) ** 2)
         self.has_clear_plate = self.by_photo(self.is_plate & (confidences(self.plates) >= CLEAR))
 
     def likeness(self, plates: Array) -> Floats:
@@ -63,7 +61,7 @@ class Texts:
         likeness = (
             self.likeness(plates) if chosen is None else (np.arange(len(plates)) == chosen).astype(np.float32)
         )
-        trusts = likeness * confidences(plates) ** _TRUST_POWER
+        trusts = likeness * confidences(plates) ** 1.5
         lines = np.flatnonzero(trusts)
         cosines = best = np.zeros(len(self.plates), np.float32)
         for line in lines[::-1]:  # the reader puts the likeliest plate first, so its cosines are left

@@ -7,15 +7,18 @@ import numpy as np
 from retrieval.arrays import Array, Integers
 from retrieval.choices import Verdict
 from retrieval.features.plates import CLEAR, LEGIBLE, PLATE_LIKE
-from retrieval.features.reading import Reading, lengths_of
+from retrieval.features.reading import lengths_of
+from retrieval.features.regions import extent
 from retrieval.search.characters import compare
-from retrieval.search.probe import Probe
+from retrieval.search.probe import CLOSE_CUES, Probe
 
 _WORTH_COMPARING = 0.2  # the n-gram cosine below which two readings are too far apart to match
-_MOST_CONFLICT = 0.42
-_LEAST_AGREEMENT = 0.7
+_MOST_CONFLICT = 0.5
 _ANOTHER_PLATE = 0.7  # the conflict from which two readings are surely of different plates
-_SAME_VEHICLE = 0.3  # the geometry score from which a photo is a likely find
+_LEAST_AGREEMENT = 0.7
+_TINY = 80  # square pixels a character, below which the reader is sure of much that it gets wrong
+_LEAST_AGREEMENT_IF_TINY = 0.9
+_SAME_VEHICLE = 0.2  # the geometry score from which a photo is a likely find
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,29 +28,26 @@ class Judgement:
 
 
 def judge(probe: Probe) -> Judgement:
-    texts = probe.lookup.texts
-    rows = np.zeros(len(texts.plates), bool)
-    if probe.reading is None or probe.text.likeness < PLATE_LIKE:
-        return Judgement(Verdict.NO_PLATE, texts.by_photo(rows))
-    confidence = Reading(probe.reading).confidence
-    candidates = np.flatnonzero((probe.text.cosines >= _WORTH_COMPARING) & texts.is_plate & (texts.owners != probe.itself))
-    if confidence >= LEGIBLE and len(candidates):
-        rows[_matching(probe, candidates)] = True
-    matches = texts.by_photo(rows)
-    if matches.any():
-        return Judgement(Verdict.FOUND, matches)
-    return Judgement(Verdict.ABSENT if confidence >= CLEAR else Verdict.UNREAD, matches)
-
-
-def _matching(probe: Probe, rows: Integers) -> Integers:
-    """The rows that agree with the query. A doubtful one may agree with two plates; the closer one wins."""
+    texts, plate = probe.lookup.texts, probe.plate
+    matches = np.zeros(len(probe.lookup.snapshot), bool)
+    if plate is None or probe.text.likeness < PLATE_LIKE:
+        return Judgement(Verdict.NO_PLATE, matches)
+    tiny = np.prod(extent(plate.corners)) < _TINY * len(plate.text)
+    near = (probe.text.cosines >= _WORTH_COMPARING) & texts.is_plate & (texts.owners != probe.itself)
+    rows = np.flatnonzero(near)
     comparison = probe.compare_with(rows)
-    agree = (comparison.conflict <= _MOST_CONFLICT) & (comparison.score >= _LEAST_AGREEMENT)
-    if not agree.any():
-        return rows[:0]
-    readings = probe.lookup.texts.plates["characters"][rows[agree]]
-    closest = readings[comparison.score[agree].argmax()]
-    return np.asarray(rows[agree][compare(closest[: lengths_of(closest)], readings).conflict < _ANOTHER_PLATE])
+    agree = comparison.score >= (_LEAST_AGREEMENT_IF_TINY if tiny else _LEAST_AGREEMENT)
+    agree &= (comparison.conflict <= _MOST_CONFLICT) & (plate.confidence >= LEGIBLE)
+    if agree.any():
+        # A doubtful reading may agree with two different plates. Then the closer one wins.
+        readings = texts.plates["characters"][rows[agree]]
+        closest = readings[comparison.score[agree].argmax()]
+        same = compare(closest[: lengths_of(closest)], readings).conflict < _ANOTHER_PLATE
+        matches[texts.owners[rows[agree][same]]] = True
+        return Judgement(Verdict.FOUND, matches)
+    part_of_another = (comparison.agreements.min(axis=1) > 0.5).any()  # mud or glare may hide the rest
+    believed = plate.confidence >= CLEAR and len(plate.text) > 4 and not tiny and not part_of_another
+    return Judgement(Verdict.ABSENT if believed else Verdict.UNREAD, matches)
 
 
 def likely_finds(probe: Probe, judgement: Judgement, best: Integers) -> Array:
@@ -58,7 +58,7 @@ def likely_finds(probe: Probe, judgement: Judgement, best: Integers) -> Array:
     """
     lookup = probe.lookup
     likely = np.zeros(len(lookup.snapshot), bool)
-    alike = best[probe.close_look(best)[:, 0, -1] >= _SAME_VEHICLE]
+    alike = best[probe.close_look(best)[:, 0, CLOSE_CUES.index("geometry")] >= _SAME_VEHICLE]
     likely[alike] = ~lookup.texts.has_clear_plate[alike]
     if judgement.verdict in (Verdict.UNREAD, Verdict.NO_PLATE) and len(alike):
         likely |= judge(Probe(lookup, lookup.snapshot.record(alike[0]))).matches
