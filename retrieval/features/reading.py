@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from retrieval.arrays import Array, Floats, Integers
+from retrieval.arrays import Array, Floats, Integers, unit
 
 ALTERNATIVES = 4
 LONGEST = 12  # characters kept of a plate
@@ -14,6 +14,7 @@ CHARACTER = np.dtype([("codes", "<u4", ALTERNATIVES), ("odds", "<f2", ALTERNATIV
 """One place in a reading: the likeliest code points, best first, and their softened probabilities."""
 
 _SOFTENING = 0.7  # the network is surer than it is right; odds are its probabilities to this power
+_TWINS = np.array([[ord("O"), ord("0")], [ord("I"), ord("1")]])
 _GAP = 0.3  # what an unpaired character costs in an alignment, against 1 gained for a sure pair
 
 
@@ -30,9 +31,17 @@ class Reading:
 
     @classmethod
     def weigh(cls, symbols: Integers, probabilities: Floats) -> "Reading":
-        """Keep the likeliest symbols of each row of (length, symbols) probabilities."""
-        best = np.argsort(-probabilities, axis=1, kind="stable")[:LONGEST, :ALTERNATIVES]
-        kept = np.take_along_axis(probabilities[:LONGEST], best, axis=1)
+        """Keep the likeliest symbols of each row of (length, symbols) probabilities.
+
+        Wavering between O and 0, or I and 1, is no doubt: the likelier spelling gets the odds of both.
+        """
+        probabilities = probabilities[:LONGEST].copy()
+        for twins in _TWINS:
+            if len(columns := np.flatnonzero((symbols[:, None] == twins).any(axis=1))) == 2:
+                both = probabilities[:, columns]
+                probabilities[:, columns] = np.eye(2)[both.argmax(axis=1)] * both.sum(axis=1, keepdims=True)
+        best = np.argsort(-probabilities, axis=1, kind="stable")[:, :ALTERNATIVES]
+        kept = np.take_along_axis(probabilities, best, axis=1)
         odds, rest = kept**_SOFTENING, np.maximum(1 - kept.sum(axis=1, keepdims=True), 0) ** _SOFTENING
         characters = np.zeros(len(odds), CHARACTER)
         characters["codes"] = symbols[best]
@@ -57,7 +66,9 @@ class Reading:
 
 def fold(codes: Integers) -> Integers:
     """Merge O with 0 and I with 1: many plate fonts draw them alike."""
-    return np.where(codes == ord("O"), ord("0"), np.where(codes == ord("I"), ord("1"), codes))
+    for letter, digit in _TWINS.tolist():
+        codes = np.where(codes == letter, digit, codes)
+    return codes
 
 
 def lengths_of(readings: Array) -> Integers:
@@ -71,7 +82,7 @@ def agreement(first: Array, others: Array) -> Floats:
     It is the cosine of the two characters' odds: 1 for the same sure character, 0 for different sure
     ones, and in between where the reader had doubts.
     """
-    odds, other_odds = _unit_odds(first), _unit_odds(others)
+    odds, other_odds = unit(first["odds"]), unit(others["odds"])
     symbols, places = np.unique(fold(first["codes"]), return_inverse=True)
     table = np.zeros((len(symbols) + 1, len(first)), np.float32)
     np.add.at(table, (places.reshape(odds.shape), np.arange(len(first))[:, None]), odds)
@@ -102,9 +113,3 @@ def align(agreements: Floats, lengths: Integers) -> Integers:
         end = end - paired
         partners[paired, row] = end[paired]
     return partners
-
-
-def _unit_odds(characters: Array) -> Floats:
-    odds, codes = characters["odds"].astype(np.float32), fold(characters["codes"])
-    merged = np.einsum("...ab,...b->...a", codes[..., :, None] == codes[..., None, :], odds)
-    return np.asarray(odds / np.sqrt(np.maximum((odds * merged).sum(axis=-1, keepdims=True), 1e-12)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from retrieval.arrays import Array, Integers
-from retrieval.choices import Verdict
+from retrieval.choices import Encoding, Verdict
 from retrieval.features.plates import CLEAR, LEGIBLE, PLATE_LIKE
 from retrieval.features.reading import lengths_of
 from retrieval.features.regions import extent
@@ -13,12 +13,13 @@ from retrieval.search.characters import compare
 from retrieval.search.probe import CLOSE_CUES, Probe
 
 _WORTH_COMPARING = 0.2  # the n-gram cosine below which two readings are too far apart to match
-_MOST_CONFLICT = 0.5
+_MOST_CONFLICT = 0.55
 _ANOTHER_PLATE = 0.7  # the conflict from which two readings are surely of different plates
-_LEAST_AGREEMENT = 0.7
+_LEAST_AGREEMENT = 0.75
 _TINY = 80  # square pixels a character, below which the reader is sure of much that it gets wrong
 _LEAST_AGREEMENT_IF_TINY = 0.9
-_SAME_VEHICLE = 0.2  # the geometry score from which a photo is a likely find
+_SAME_VEHICLE = 0.2  # the geometry score from which a photo is a likely find...
+_STANDS_OUT = 0.22  # ...if its standardised appearance shows that they share more than the camera's backdrop
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +59,8 @@ def likely_finds(probe: Probe, judgement: Judgement, best: Integers) -> Array:
     """
     lookup = probe.lookup
     likely = np.zeros(len(lookup.snapshot), bool)
-    alike = best[probe.close_look(best)[:, 0, CLOSE_CUES.index("geometry")] >= _SAME_VEHICLE]
+    verified = probe.close_look(best)[:, 0, CLOSE_CUES.index("geometry")] >= _SAME_VEHICLE
+    alike = best[verified & (probe.appearance(Encoding.ASMK, standardised=True)[best] >= _STANDS_OUT)]
     likely[alike] = ~lookup.texts.has_clear_plate[alike]
     if judgement.verdict in (Verdict.UNREAD, Verdict.NO_PLATE) and len(alike):
         likely |= judge(Probe(lookup, lookup.snapshot.record(alike[0]))).matches
