@@ -94,7 +94,7 @@ class Visit:
         marker = {"Search": ".verdict", "Tune": ".heat", "Gallery": ".group", "Characters": ".accuracy"}[
             title
         ]
-        expect(self.page.locator(f"{marker}, [data-testid=stAlert]").first).to_be_visible()
+        expect(self.page.locator(f"{marker}, [data-testid=stAlert], .problem").first).to_be_visible()
         self.settle()
 
     def slider(self, title: str) -> Locator:

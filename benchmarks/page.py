@@ -50,7 +50,7 @@ _STOPWATCH = """selector => {
 
 
 def measure(index: Path = DEMO_INDEX) -> dict[str, float]:
-    """The figures named in TARGETS, and some that have no target. An unlabelled gallery has no Tune's."""
+    """The figures named in TARGETS, and two more. Those of the Tune page need a labelled gallery."""
     with chromium() as browser:
         started = time.perf_counter()
         with serving("--index", index) as server:

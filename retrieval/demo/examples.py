@@ -10,7 +10,9 @@ class Example(NamedTuple):
 
 
 EXAMPLES = {
-    "day": Example("Day", "day/R797DA/R797DA_006_.webp", "A clear photo: the reading alone finds the rest."),
+    "day": Example(
+        "Day", "day/M26N270/M26N270_004_.webp", "A clear photo: the reading alone finds the rest."
+    ),
     "night": Example(
         "Night", "night/FA780PJ/FA780PJ_007_.webp", "Little looks the same at night, but the plate does."
     ),
@@ -24,10 +26,10 @@ EXAMPLES = {
     ),
     "covered": Example(
         "Covered",
-        "covered/R797DA/R797DA_007_.webp",
+        "covered/YC543BD/YC543BD_008_.webp",
         "Appearance finds one photo, and that photo's plate finds the others.",
     ),
-    "pair": Example("Two plates", "pair/HX619XJ/HX619XJ_008_.webp", "Pick the plate to look for."),
+    "pair": Example("Two plates", "pair/YF26A23/YF26A23_014_.webp", "Pick the plate to look for."),
     "stranger": Example(
         "Stranger", "stranger/YF24A23/YF24A23_000_.webp", "One character away from a known plate is no match."
     ),

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 _TICK_STEPS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25)
-_MOST_TICKS = 5
+_PARTS = 5  # that an axis is divided into, about
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Chart:
     @property
     def position_ticks(self) -> list[float]:
         first, last = self.positions[0], self.positions[-1]
-        ticks = [first + (last - first) * part / (_MOST_TICKS - 1) for part in range(_MOST_TICKS)]
+        ticks = [max(first, last * part / _PARTS) for part in range(_PARTS + 1)]
         return sorted({round(tick) for tick in ticks}) if isinstance(last, int) else ticks
 
     @property
@@ -52,6 +52,6 @@ class Chart:
         """Round values that enclose the lines."""
         values = [value for line in self.lines for value in line.values]
         low, high = (min(values), max(values)) if self.floor is None else (self.floor, 1)
-        step = next(step for step in _TICK_STEPS if high - low <= step * (_MOST_TICKS - 1))
+        step = next(step for step in _TICK_STEPS if high - low <= step * _PARTS)
         top = max(math.ceil(high / step - 1e-6), 1)
         return [round(step * count, 3) for count in range(min(math.floor(low / step), top - 1), top + 1)]

@@ -69,13 +69,13 @@ def show_presets(visitor: Visitor) -> None:
         format_func=str.capitalize,
         key=key,
         on_change=lambda: visitor.adopt(presets[st.session_state[key]]),
-        label_visibility="collapsed",
+        help="Default reads the plate. Classic is the published method, which goes by appearance alone.",
     )
     st.button(
         "Reset",
         icon=":material/restart_alt:",
         type="tertiary",
-        help="Put every setting back to its default. Classic is the published method, which reads no plates.",
+        help="Put every setting back to its default.",
         on_click=visitor.adopt,
         args=(visitor.default,),
     )
@@ -88,7 +88,7 @@ def show_share(visitor: Visitor) -> None:
             "It carries no upload and no private gallery."
         )
         link = f"{st.context.url or ''}?{urlencode(visitor.link_parameters())}"
-        st.code(link, language=None, wrap_lines=True, width=420)
+        st.code(link, language=None, wrap_lines=True)
         st.download_button(
             "Download the settings",
             visitor.settings.to_json,

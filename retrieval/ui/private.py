@@ -16,7 +16,7 @@ from retrieval.progress import Progress
 from retrieval.ui import turns
 from retrieval.ui.library import Library
 
-LIMITS = Limits(files=300, unpacked_bytes=200_000_000)
+LIMITS = Limits(files=200, unpacked_bytes=100_000_000)  # so that a build fits a small host's memory
 MINUTES = 60
 MOST_GALLERIES = 8  # on the whole server; one more displaces the oldest
 

@@ -29,7 +29,8 @@ def show_site() -> None:
             st.page_link(each)
     with problems_shown("site"):
         visitor = admit_visitor()
-        page.run()
+        with problems_shown("page"):
+            page.run()
         block("footer", library=visitor.library, is_private=bool(visitor.private_key))
         if st.query_params.to_dict() != (parameters := visitor.link_parameters()):
             st.query_params.from_dict(parameters)

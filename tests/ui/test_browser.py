@@ -64,7 +64,7 @@ def test_a_presenter_tells_the_story(arrive, demo, opening):
     visit.expect_order(paths(demo.search(example("pair"), plate=1)))
 
     plate = example("day").parent.name
-    visit.page.get_by_label("Type a plate").fill(f"{plate[:2].lower()}-?{plate[3:]}")
+    visit.page.get_by_role("textbox", name="Type a plate").fill(f"{plate[:2].lower()}-?{plate[3:]}")
     visit.page.keyboard.press("Enter")
     expect(visit.page.locator(".typed .card").first).to_have_attribute("title", re.compile(f"^{plate}/"))
 

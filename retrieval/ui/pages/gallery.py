@@ -12,10 +12,11 @@ from retrieval.ui.visitor import Visitor, current_visitor
 
 def show_gallery() -> None:
     visitor = current_visitor()
-    with st.expander("Make a private gallery from your own photos", icon=":material/add_photo_alternate:"):
-        _gallery_maker(visitor)
     if visitor.private_key:
         _private_notice(visitor)
+    else:
+        with st.expander("Make a private gallery of your own photos", icon=":material/add_photo_alternate:"):
+            _gallery_maker(visitor)
     _browser(visitor)
 
 
@@ -31,13 +32,12 @@ def _gallery_maker(visitor: Visitor) -> None:
         key=uploads.fresh_key("gallery"),
         help="A zip keeps its folders, which can name the plates.",
     )
-    if not st.button("Make the gallery", type="primary", disabled=not files, help="Index the photos."):
+    if not st.button("Make the gallery", type="primary", disabled=not files):
         return
     with problems_shown("maker"):
         with progress_shown() as progress:
             named = [(file.name, file.getvalue()) for file in files]
             key, report = private.make(named, visitor.deployment.models, progress)
-        private.discard(visitor.private_key)
         visitor.private_key, st.session_state["skipped"] = key, report.skipped
         uploads.forget_uploads()
         st.rerun()

@@ -8,7 +8,7 @@ from streamlit.navigation.page import Page
 from retrieval.search.answer import Result
 from retrieval.settings import CLASSIC
 from retrieval.ui import controls, exports, uploads
-from retrieval.ui.blocks import block, problems_shown
+from retrieval.ui.blocks import block
 from retrieval.ui.findings import Finding
 from retrieval.ui.subjects import Kind, Subject
 from retrieval.ui.visitor import Visitor, current_visitor
@@ -28,11 +28,10 @@ def open_search(subject: Subject) -> None:
 def show_search() -> None:
     visitor = current_visitor()
     _query_bar(visitor)
-    with problems_shown("search"):
-        if visitor.subject.kind is Kind.TEXT:
-            _typed_search(visitor)
-        else:
-            _photo_search(visitor)
+    if visitor.subject.kind is Kind.TEXT:
+        _typed_search(visitor)
+    else:
+        _photo_search(visitor)
 
 
 def _query_bar(visitor: Visitor) -> None:
@@ -65,11 +64,10 @@ def _plate_box(visitor: Visitor) -> None:
     st.text_input(
         "Type a plate",
         key="typed",
-        placeholder="Type a plate: AB1?3 or AB*",
-        icon=":material/keyboard:",
+        placeholder="AB1?3 or AB*",
+        help="? is any one character and * any run of them. Case, spaces and dashes do not count.",
         on_change=ask,
-        label_visibility="collapsed",
-        width=250,
+        width=290,
     )
 
 

@@ -67,7 +67,10 @@ def _toolbar(visitor: Visitor) -> str:
             persist_state="session",
             wrap=True,
         )
-        st.space("stretch")
+        actions = st.container(
+            horizontal=True, vertical_alignment="center", width="content", key="tune-actions"
+        )
+    with actions:
         controls.show_presets(visitor)
         st.button(
             "Pin as baseline",
