@@ -16,7 +16,8 @@ from benchmarks.browser import Visit, chromium, serving
 
 _SCREENS = ((1440, 900), (390, 844))
 _CONTENT_HEIGHT = """() => Math.max(...[...document.querySelectorAll(
-    '[data-testid=stMainBlockContainer], [role=dialog]')].map(part => part.scrollHeight + 60))"""
+    '[data-testid=stMainBlockContainer], [role=dialog]')
+].map(part => part.scrollHeight + (part.role ? 100 : 0)))"""
 
 
 def tour(visit: Visit) -> Iterator[str]:

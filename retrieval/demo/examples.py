@@ -22,7 +22,7 @@ EXAMPLES = {
     "far": Example(
         "Far away",
         "far/ND08Y71/ND08Y71_006_.webp",
-        "The plate is tiny, so every stage has work to do.",
+        "Too far to read for sure. See the stages make up for it.",
     ),
     "covered": Example(
         "Covered",
@@ -41,5 +41,5 @@ OPENING = "far"
 CLEAREST = "crop"
 """The one whose characters are large enough to cut apart."""
 
-QUERY_SETS = {"Far away": "far", "Covered": "covered", "Glare": "glare", "All queries": "."}
+QUERY_SETS = {"Glare": "glare", "Far away": "far", "Covered": "covered", "All queries": "."}
 """The sub-folders to tune on. Easy queries are nearly always right, whatever the settings."""
