@@ -8,6 +8,9 @@ from retrieval.arrays import Floats, Pixels
 from retrieval.features.plates import Plate
 from retrieval.features.regions import extent, straighten
 
+WIDE = 1.45  # the aspect from which a picture may be one line of text
+
+_CROP_HEIGHT = 200
 _VOUCHED = 0.7  # the likeness of a line that its place shows to be a plate
 _CLEAR_ENOUGH = 0.8
 _OVERLAY = 0.6  # the factor for a line along the photo's top or bottom, where cameras print their own
@@ -34,6 +37,12 @@ def among_rivals(plates: list[Plate], pixels: Pixels) -> list[Plate]:
     if len(bare) == len(rivals):
         return plates
     return [replace(plate, likeness=plate.likeness * _BARE) if plate in bare else plate for plate in plates]
+
+
+def is_crop(pixels: Pixels) -> bool:
+    """Whether a picture has the size and shape of a plate cut out by itself."""
+    height, width = pixels.shape[:2]
+    return bool(width >= WIDE * height and height <= _CROP_HEIGHT)
 
 
 def fills(corners: Floats, pixels: Pixels) -> bool:

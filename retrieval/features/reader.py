@@ -10,7 +10,7 @@ import numpy as np
 
 from retrieval.arrays import Floats, Pixels
 from retrieval.features import views
-from retrieval.features.context import among_rivals, fills, in_context
+from retrieval.features.context import WIDE, among_rivals, fills, in_context, is_crop
 from retrieval.features.detector import find_lines
 from retrieval.features.formats import MARKS, interpret, may_lack_mark
 from retrieval.features.layout import halves, join_pieces, opens_with_band
@@ -30,8 +30,6 @@ _FOUND = 0.55  # the quality from which a closer look at the photo is not needed
 _FAINT = 0.02  # the quality below which a line is dropped
 _SHORT = 5
 _RUN_ON = 10  # a line of this many characters may be a plate and its neighbour
-_CROP_ASPECT = 1.45
-_CROP_HEIGHT = 200
 
 
 @dataclass(frozen=True)
@@ -52,7 +50,7 @@ class Reader:
         if min(height, width) < 8:
             return []
         plates: list[Plate] = []
-        for side in _sides(width, height):
+        for side in _sides(pixels):
             lines = find_lines(self.detector, pixels, side)[: max(side // 64, 5)]
             lines = [line for line in lines if not any(_covers(plate, line) for plate in plates)]
             found = [plate for parts in each(partial(self._read_line, pixels), lines) for plate in parts]
@@ -60,7 +58,7 @@ class Reader:
             if plates and plates[0].quality >= _FOUND:
                 break
         else:
-            if width >= _CROP_ASPECT * height:  # the detector can miss text that fills the picture
+            if width >= WIDE * height:  # the detector can miss text that fills the picture
                 whole = self._glance(pixels, frame(width, height))
                 plates = _rank([*plates, in_context(whole, pixels)])
         best = [self._reconsider(pixels, self._complete(pixels, plate), each) for plate in plates[:1]]
@@ -100,7 +98,9 @@ class Reader:
         if plate.line is None or (odds.min() >= _SURE and not may_lack_mark(plate.text)):
             return plate
         height, width = pixels.shape[:2]
-        if fills(plate.corners, pixels) and extent(plate.corners)[1] > 0.6 * height:
+        if odds.min() >= _SURE:
+            more = [(plate.corners, views.SECOND)]  # wider, in case a mark lies just outside
+        elif fills(plate.corners, pixels) and extent(plate.corners)[1] > 0.6 * height:
             more = [(plate.corners, views.SECOND), (frame(width, height), views.AS_IT_IS)]
         elif ord(plate.text[0]) in MARKS and odds[1:].min() >= _SURE:
             more = []  # only the mark is in doubt, and that gets a close-up
@@ -123,10 +123,11 @@ def load_reader(models: Path | None = None) -> Reader:
     return Reader(Network.find(folder, "det"), Recogniser(Network.find(folder, "rec")))
 
 
-def _sides(width: int, height: int) -> list[int]:
+def _sides(pixels: Pixels) -> list[int]:
     """The sizes at which the detector looks, in order."""
-    if width >= _CROP_ASPECT * height and height <= _CROP_HEIGHT:
+    if is_crop(pixels):
         return [160, 320]
+    height, width = pixels.shape[:2]
     mean_side = (width * height) ** 0.5  # the cost goes by area
     first = np.clip(0.6 * mean_side, 288, 512)
     return [

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from retrieval.arrays import Array, Pixels
+from retrieval.features.context import is_crop
 from retrieval.features.light import lift
 from retrieval.photos import fit, to_grey
 
@@ -15,6 +16,7 @@ GRID = 255  # positions are stored in steps of this share of the photo's longer 
 _SIDES = (224, 384)  # a photo is looked at in half its size, within these bounds
 _PIXELS_PER_KEYPOINT = 110
 _MOST_KEYPOINTS = 600
+_MOST_IN_A_CROP = 150
 _SCALE = 510  # RootSIFT's components stay below one half, so this fills a byte
 
 
@@ -33,7 +35,7 @@ def find_keypoints(pixels: Pixels) -> Keypoints:
     grey = lift(fit(to_grey(pixels), side))
     sift = cv2.SIFT.create(contrastThreshold=0.008, edgeThreshold=20, sigma=1.2)
     distinct = {point.pt: point for point in sift.detect(grey, None)}.values()
-    most = min(grey.size // _PIXELS_PER_KEYPOINT, _MOST_KEYPOINTS)
+    most = min(grey.size // _PIXELS_PER_KEYPOINT, _MOST_IN_A_CROP if is_crop(pixels) else _MOST_KEYPOINTS)
     strongest = sorted(distinct, key=lambda point: -point.response)[:most]
     if not strongest:
         return Keypoints(np.zeros((0, 2), np.uint8), np.zeros((0, DIMENSIONS), np.uint8))
