@@ -38,6 +38,7 @@ class Stage(StrEnum):
 class Verdict(StrEnum):
     FOUND = "found"  # some photos match the plate
     ABSENT = "absent"  # the plate was read, and no photo matches it
+    LIKELY = "likely"  # no photo matches, but one whose own plate is unreadable looks the same
     UNREAD = "unread"  # text was seen, but too poorly to call the plate absent
     NO_PLATE = "no plate"
 
@@ -46,6 +47,7 @@ class Verdict(StrEnum):
         return {
             "found": "This plate is in the gallery.",
             "absent": "This plate is not in the gallery; these are its nearest look-alikes.",
+            "likely": "No photo reads as this plate, but some look the same; could not read their plates.",
             "unread": "Could not read the plate; these photos look most alike.",
-            "no plate": "No plate found: could not read a plate; these photos look most alike.",
+            "no plate": "Could not read the plate: no plate found. These photos look most alike.",
         }[self]

@@ -23,7 +23,7 @@ class Settings(BaseModel):
 
     encoding: Encoding = _setting(Encoding.ASMK, "Encoding", "How two photos' SIFT keypoints are compared.")
     text_weight: Weight = _setting(1.0, "Plate text weight", "How much a similar plate reading counts.")
-    appearance_weight: Weight = _setting(0.25, "Appearance weight", "How much a similar look counts.")
+    appearance_weight: Weight = _setting(0.2, "Appearance weight", "How much a similar look counts.")
     standardise: bool = _setting(
         True, "Standardise appearance", "Score a photo by how far it stands out from the rest of the gallery."
     )

@@ -21,7 +21,7 @@ from retrieval.characters.cutting import Cut, cut_plate
 from retrieval.characters.datasets import load_character, read_samples, write_matrices
 from retrieval.characters.evaluation import Evaluation, evaluate
 from retrieval.characters.learning import Learnt, learn_from_plates
-from retrieval.characters.locating import gallery_plates, locate_plate
+from retrieval.characters.locating import crop_plate, gallery_plates, locate_plate
 from retrieval.characters.model import DEFAULT_K, Features, Model, Neighbour, Prediction
 from retrieval.characters.plates import PlateReading, read_plate
 from retrieval.characters.samples import Samples
@@ -39,6 +39,7 @@ __all__ = [
     "Prediction",
     "Samples",
     "check_destination",
+    "crop_plate",
     "cut_plate",
     "evaluate",
     "gallery_plates",

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from retrieval.arrays import Pixels
+from retrieval.arrays import Floats, Pixels
 from retrieval.errors import FolderError, LabelError, PhotoError
-from retrieval.features.regions import extent, straighten
+from retrieval.features.regions import extent, fills, straighten
 from retrieval.folders import find_photos
 from retrieval.labels import label_photos
 from retrieval.photos import load_photo
@@ -13,7 +13,6 @@ from retrieval.progress import Progress, silent
 
 _HEIGHT = 64
 _MARGIN = (0.3, 0.15)  # of the text's height, at the ends and at top and bottom
-_FILLS = 0.55  # of the photo's width
 
 
 def locate_plate(photo: Pixels) -> Pixels:
@@ -22,13 +21,16 @@ def locate_plate(photo: Pixels) -> Pixels:
     from retrieval.features.reader import load_reader
 
     plates = load_reader().read(photo)
-    if not plates:
-        return photo
-    width, height = extent(plates[0].corners)
-    if width > _FILLS * photo.shape[1] and height > 0.35 * photo.shape[0]:
+    return crop_plate(photo, plates[0].corners) if plates else photo
+
+
+def crop_plate(photo: Pixels, corners: Floats) -> Pixels:
+    """Return a picture of the plate whose text has these corners."""
+    if fills(corners, photo):
         return photo  # cropping again could only lose a character that the reader missed
+    width, height = extent(corners)
     aspect = (width / height + 2 * _MARGIN[0]) / (1 + 2 * _MARGIN[1])
-    return straighten(photo, plates[0].corners, (round(_HEIGHT * aspect), _HEIGHT), _MARGIN)
+    return straighten(photo, corners, (round(_HEIGHT * aspect), _HEIGHT), _MARGIN)
 
 
 def gallery_plates(

@@ -27,7 +27,7 @@ _QUERY_COUNTS = {"day": 6, "night": 6, "crop": 6, "far": 30, "covered": 20, "gla
 _PAIRS = 2
 _FEWEST_PHOTOS_TO_QUERY = 4
 _FAR_SIZE, _FAR_ZOOM = (160, 160), 0.76
-_QUALITY, _SMALL_PHOTO_QUALITY = 76, 85  # a small photo has no detail to spare, and costs few bytes
+_QUALITY, _SMALL_PHOTO_QUALITY = 72, 85  # a small photo has no detail to spare, and costs few bytes
 
 
 class _Photo(NamedTuple):

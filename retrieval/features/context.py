@@ -6,7 +6,7 @@ import numpy as np
 
 from retrieval.arrays import Floats, Pixels
 from retrieval.features.plates import Plate
-from retrieval.features.regions import extent, straighten
+from retrieval.features.regions import extent, fills, straighten
 
 WIDE = 1.45  # the aspect from which a picture may be one line of text
 
@@ -45,22 +45,17 @@ def is_crop(pixels: Pixels) -> bool:
     return bool(width >= WIDE * height and height <= _CROP_HEIGHT)
 
 
-def fills(corners: Floats, pixels: Pixels) -> bool:
-    width, height = extent(corners)
-    return bool(width > 0.6 * pixels.shape[1] and height > 0.35 * pixels.shape[0])
-
-
 def _is_on_panel(corners: Floats, pixels: Pixels) -> bool:
     """Whether the ground behind the text ends on all four sides, as a plate's does and paintwork does not."""
     width, height, rim = 56, 16, 10
     aspect = np.divide(*extent(corners))
     margin = (rim / width * aspect, rim / height)
     patch = straighten(pixels, corners, (width + 2 * rim, height + 2 * rim), margin).astype(np.float32)
-    across, down = slice(rim + 3, -rim - 3), slice(rim + 3, -rim - 3)
-    text = patch[down, across].reshape(-1, 3)
+    inside = slice(rim + 3, -rim - 3)
+    text = patch[inside, inside].reshape(-1, 3)
     text = text[np.argsort(text.sum(axis=1))]
     ground, sixth = text[len(text) // 2], len(text) // 6
     ink = np.linalg.norm(text[:sixth].mean(axis=0) - text[-sixth:].mean(axis=0))
-    rows, columns = np.median(patch[:, across], axis=1), np.median(patch[down], axis=0)
+    rows, columns = np.median(patch[:, inside], axis=1), np.median(patch[inside], axis=0)
     sides = (rows[: rim + 2], rows[-rim - 2 :], columns[:rim], columns[-rim:])
     return all(np.linalg.norm(side - ground, axis=1).max() > _PANEL_CONTRAST * ink for side in sides)

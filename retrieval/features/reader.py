@@ -10,7 +10,7 @@ import numpy as np
 
 from retrieval.arrays import Floats, Pixels
 from retrieval.features import views
-from retrieval.features.context import WIDE, among_rivals, fills, in_context, is_crop
+from retrieval.features.context import WIDE, among_rivals, in_context, is_crop
 from retrieval.features.detector import find_lines
 from retrieval.features.formats import MARKS, interpret, may_lack_mark
 from retrieval.features.layout import halves, join_pieces, opens_with_band
@@ -19,7 +19,7 @@ from retrieval.features.lines import Line
 from retrieval.features.networks import Network, bundled_models
 from retrieval.features.plates import Plate
 from retrieval.features.recogniser import Recogniser
-from retrieval.features.regions import extent, frame, grow, overlap, section
+from retrieval.features.regions import extent, fills, frame, grow, overlap, section
 
 MOST_PLATES = 6
 
@@ -45,7 +45,7 @@ class Reader:
         return f"{self.detector.checksum}-{self.recogniser.network.checksum}"
 
     def read(self, pixels: Pixels, each: Mapper = map) -> list[Plate]:
-        """The plates and other lines of text, the likeliest plate first. `each` is `map` or a parallel one."""
+        """The plates and other lines of text, the likeliest plate first. `each` may be a parallel `map`."""
         height, width = pixels.shape[:2]
         if min(height, width) < 8:
             return []

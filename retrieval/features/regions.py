@@ -51,6 +51,12 @@ def section(corners: Floats, start: float, end: float) -> Floats:
     return np.asarray(left + (right - left) * np.array([[start], [end], [end], [start]]), dtype=np.float32)
 
 
+def fills(corners: Floats, pixels: Pixels) -> bool:
+    """Whether the picture was cropped to this region."""
+    width, height = extent(corners)
+    return bool(width > 0.6 * pixels.shape[1] and height > 0.35 * pixels.shape[0])
+
+
 def overlap(first: Floats, second: Floats) -> float:
     """The share of the smaller region that the other covers."""
     shared, _ = cv2.intersectConvexConvex(first, second)

@@ -38,6 +38,9 @@ class Search:
         ranked = len(paths) - (probe.itself is not None)
         orders = [scored.order[0, :ranked] for scored in outcome.stages.values()]
         likely = likely_finds(probe, self.judgement, orders[-1][:_LIKELY_AMONG])
+        verdict = self.judgement.verdict
+        if verdict is Verdict.ABSENT and likely.any():
+            verdict = Verdict.LIKELY
         shortlist = orders[0][: settings.shortlist]
         looks = (
             probe.close_look(shortlist)[:, list(Region).index(settings.region)].astype(float).round(_DIGITS)
@@ -61,8 +64,8 @@ class Search:
         }
         neighbours = zip(outcome.neighbours[0].tolist(), outcome.neighbour_weights[0].tolist(), strict=True)
         return Answer(
-            verdict=self.judgement.verdict,
-            text=probe.plate.text if probe.plate and self.judgement.verdict is not Verdict.NO_PLATE else None,
+            verdict=verdict,
+            text=probe.plate.text if probe.plate and verdict is not Verdict.NO_PLATE else None,
             plates=probe.plates,
             plate=probe.text.plate,
             same_photo=[] if probe.itself is None else paths[probe.itself],

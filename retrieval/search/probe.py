@@ -80,21 +80,21 @@ class Probe:
         )
 
     def _look(self, photos: Integers) -> Floats:
-        tables, trust = self.lookup.snapshot.tables, self.text.trust
-        cues = np.zeros((len(photos), len(Region), len(CLOSE_CUES)), np.float32)
-        cues[..., :2] = _textures(self.record["texture"][0], tables["texture"][photos])[:, None]
-        cues[..., 3] = [[self.verify(photo).score] for photo in photos]
+        tables, line = self.lookup.snapshot.tables, self.text.plate
+        on_photos = _textures(self.record["texture"][0], tables["texture"][photos])
+        on_plates, agreement = on_photos, np.zeros(len(photos))
         rows = self.lookup.texts.counterparts(self.text.cosines, photos)
-        has_plate = rows >= 0
-        if self.text.plate is not None and has_plate.any():
-            plates = np.full((len(photos), 2), _UNRELATED_PLATES)
-            own = self.record["plate_textures"][self.text.plate]
-            plates[has_plate] = _textures(own, tables["plate_textures"][rows[has_plate]])
+        if line is not None and (has_line := rows >= 0).any():
+            rows, plates = rows[has_line], np.full(on_photos.shape, _UNRELATED_PLATES)
+            plates[has_line] = _textures(self.record["plate_textures"][line], tables["plate_textures"][rows])
             # The less the query's line can be trusted to be a plate, the more the whole photo stands in.
-            cues[:, 0, :2] += trust * (plates - cues[:, 0, :2])
-            comparison = self.compare_with(rows[has_plate])
-            cues[has_plate, :, 2] = trust * (comparison.score * np.exp(-comparison.conflict))[:, None]
-        return cues
+            on_plates = on_photos + self.text.trust * (plates - on_photos)
+            comparison = self.compare_with(rows)
+            agreement[has_line] = self.text.likeness * comparison.score * np.exp(-comparison.conflict)
+        geometry = [self.verify(photo).score for photo in photos]
+        textures = {Region.PLATE: on_plates, Region.PHOTO: on_photos}
+        cues = [np.column_stack([textures[region], agreement, geometry]) for region in Region]
+        return np.stack(cues, axis=1, dtype=np.float32)
 
 
 def _textures(own: Array, others: Array) -> Floats:

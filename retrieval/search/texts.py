@@ -61,7 +61,7 @@ class Texts:
         likeness = (
             self.likeness(plates) if chosen is None else (np.arange(len(plates)) == chosen).astype(np.float32)
         )
-        trusts = likeness * confidences(plates) ** 1.5
+        trusts = likeness * confidences(plates)
         lines = np.flatnonzero(trusts)
         cosines = best = np.zeros(len(self.plates), np.float32)
         for line in lines[::-1]:  # the reader puts the likeliest plate first, so its cosines are left

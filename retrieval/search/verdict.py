@@ -54,15 +54,19 @@ def judge(probe: Probe) -> Judgement:
 def likely_finds(probe: Probe, judgement: Judgement, best: Integers) -> Array:
     """(photos,) bool: no match, but probably the same vehicle. `best` is the head of the final ranking.
 
-    Such a photo looks the same and shows no other plate. If the query's plate was not read, the best photo
-    stands in for it, and brings the photos of its own plate along.
+    Such a photo looks the same, and more so than any that clearly shows another plate. If the query's plate
+    was not read, the best photo stands in for it, and brings the photos of its own plate along.
     """
-    lookup = probe.lookup
+    lookup, matches = probe.lookup, judgement.matches
+    geometry = probe.close_look(best)[:, 0, CLOSE_CUES.index("geometry")]
+    alike = (geometry >= _SAME_VEHICLE) & (probe.appearance(Encoding.ASMK, True)[best] >= _STANDS_OUT)
     likely = np.zeros(len(lookup.snapshot), bool)
-    verified = probe.close_look(best)[:, 0, CLOSE_CUES.index("geometry")] >= _SAME_VEHICLE
-    alike = best[verified & (probe.appearance(Encoding.ASMK, standardised=True)[best] >= _STANDS_OUT)]
-    likely[alike] = ~lookup.texts.has_clear_plate[alike]
-    if judgement.verdict in (Verdict.UNREAD, Verdict.NO_PLATE) and len(alike):
-        likely |= judge(Probe(lookup, lookup.snapshot.record(alike[0]))).matches
-        likely[alike[0]] = True
-    return np.asarray(likely & ~judgement.matches)
+    if judgement.verdict in (Verdict.UNREAD, Verdict.NO_PLATE) and alike.any():
+        stand_in = int(best[alike][0])
+        likely = judge(Probe(lookup, lookup.snapshot.record(stand_in))).matches
+        likely[stand_in] = True
+    other_plate = lookup.texts.has_clear_plate[best] & ~matches[best] & ~likely[best]
+    likely[best[alike & ~other_plate & (geometry > geometry[other_plate].max(initial=0))]] = True
+    if probe.itself is not None:
+        likely[probe.itself] = False
+    return np.asarray(likely & ~matches)

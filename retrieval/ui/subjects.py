@@ -5,9 +5,8 @@ from enum import StrEnum
 from functools import cached_property
 
 from retrieval.arrays import Pixels
-from retrieval.characters import locate_plate
+from retrieval.characters import crop_plate
 from retrieval.gallery import Query
-from retrieval.ui import turns
 from retrieval.ui.pictures import picture_address
 
 
@@ -42,5 +41,9 @@ class Described:
 
     @cached_property
     def plate_picture(self) -> Pixels:
-        with turns.describing:
-            return locate_plate(self.query.preview)
+        preview, plates = self.query.preview, self.query.plates
+        return (
+            crop_plate(preview, plates[0].corners * preview.shape[1] / self.query.size[0])
+            if plates
+            else preview
+        )
