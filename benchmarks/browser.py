@@ -45,13 +45,20 @@ class Server:
 
 @contextmanager
 def serving(
-    *arguments: str | Path, folder: Path | None = None, environment: Mapping[str, str] | None = None
+    *arguments: str | Path,
+    folder: Path | None = None,
+    environment: Mapping[str, str] | None = None,
+    program: Path | None = None,
 ) -> Iterator[Server]:
-    """Run `plate-search app` with these arguments on a free port, from the working directory `folder`."""
+    """Run `plate-search app` with these arguments on a free port, from the working directory `folder`.
+
+    `program` is an installed `plate-search` to run instead of this checkout's.
+    """
     with socket.create_server(("127.0.0.1", 0)) as placeholder:
         port = placeholder.getsockname()[1]
-    command = [sys.executable, "-m", "retrieval", "app", *arguments, "--no-browser", f"--port={port}"]
-    variables = {**os.environ, "PYTHONPATH": str(ROOT), **(environment or {})}
+    start = [str(program)] if program else [sys.executable, "-m", "retrieval"]
+    command = [*start, "app", *map(str, arguments), "--no-browser", f"--port={port}"]
+    variables = {**os.environ, "PYTHONPATH": "" if program else str(ROOT), **(environment or {})}
     with subprocess.Popen(command, cwd=folder, env=variables, stdout=subprocess.DEVNULL) as process:
         try:
             while not _is_listening(port):
