@@ -14,7 +14,8 @@ _CROP_HEIGHT = 200
 _VOUCHED = 0.7  # the likeness of a line that its place shows to be a plate
 _CLEAR_ENOUGH = 0.8
 _OVERLAY = 0.6  # the factor for a line along the photo's top or bottom, where cameras print their own
-_BARE = 0.85
+_SMALL_PRINT = 0.45  # the factor for a state's name or a sticker beside a cropped plate's number
+_BARE = 0.85  # the factor for a line that stands on no panel, where another does
 _EDGE = 0.08
 _PANEL_CONTRAST = 0.3  # against the contrast of the ink
 
@@ -31,12 +32,18 @@ def in_context(plate: Plate, pixels: Pixels) -> Plate:
 
 
 def among_rivals(plates: list[Plate], pixels: Pixels) -> list[Plate]:
-    """Where several lines could be the plate and only some stand on a panel, mark the others down."""
+    """Where several lines could be the plate, mark down those that have the weaker claim."""
     rivals = [plate for plate in plates if plate.is_read]
-    bare = [plate for plate in rivals if not _is_on_panel(plate.corners, pixels)] if len(rivals) > 1 else []
-    if len(bare) == len(rivals):
+    if len(rivals) < 2:
         return plates
-    return [replace(plate, likeness=plate.likeness * _BARE) if plate in bare else plate for plate in plates]
+    tallest = max(rivals, key=lambda plate: extent(plate.corners)[1])
+    if fills(tallest.corners, pixels):
+        factors = {plate: _SMALL_PRINT for plate in rivals if plate is not tallest}
+    else:
+        factors = {plate: _BARE for plate in rivals if not _is_on_panel(plate.corners, pixels)}
+    if len(factors) == len(rivals):
+        return plates
+    return [replace(plate, likeness=plate.likeness * factors.get(plate, 1)) for plate in plates]
 
 
 def is_crop(pixels: Pixels) -> bool:

@@ -62,7 +62,9 @@ def _follows(first: Plate, second: Plate) -> bool:
     step = second.corners.mean(axis=0) - first.corners.mean(axis=0)
     right, below = step @ along / np.hypot(*along), step @ down / np.hypot(*down)
     line_height, reach = (height + other_height) / 2, (width + other_width) / 2
-    if min(height, other_height) < 0.55 * max(height, other_height):  # a state's name, a dealer's frame
+    smaller = first if height < other_height else second
+    is_word = smaller.text.isalpha() and len(smaller.text) >= 4  # a state's name, a dealer's frame
+    if min(height, other_height) < (0.85 if is_word else 0.55) * max(height, other_height):
         return False
     stacked = 0.45 < below / line_height < 1.35 and abs(right) < 0.3 * max(width, other_width)
     beside = abs(below) < 0.35 * line_height and -0.8 < (right - reach) / line_height < 0.8

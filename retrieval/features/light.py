@@ -5,17 +5,18 @@ import numpy as np
 
 from retrieval.arrays import Pixels
 
-_LEVELS = np.arange(256) / 255
 _TARGET_BRIGHTNESS = 0.4
 _STRONGEST_GAMMA = 0.4
 _HEADROOM = 0.15
 
 
 def lift(pixels: Pixels) -> Pixels:
-    """Brighten a dark photo with a gamma curve. A bright one is left alone."""
-    brightness = float(np.clip(pixels[::4, ::4].mean() / 255, 0.01, _TARGET_BRIGHTNESS))
+    """Brighten a dark photo with gain and a gamma curve. A bright one is left alone."""
+    sample = pixels[::4, ::4]
+    white = float(np.clip(2.0 * sample.max(), 32, 255))
+    brightness = float(np.clip(sample.mean() / white, 0.01, _TARGET_BRIGHTNESS))
     gamma = max(np.log(_TARGET_BRIGHTNESS) / np.log(brightness), _STRONGEST_GAMMA)
-    return cv2.LUT(pixels, np.round(255 * _LEVELS**gamma).astype(np.uint8))
+    return cv2.LUT(pixels, np.round(255 * np.minimum(np.arange(256) / white, 1) ** gamma).astype(np.uint8))
 
 
 def stretch(pixels: Pixels) -> Pixels:

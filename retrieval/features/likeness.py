@@ -15,7 +15,7 @@ _CAPTION = 0.05
 _CAPTIONS = re.compile(
     r"\d\d?:\d\d:\d\d|(?<![\w-])[0-2]?\d:[0-5]\d(?![\w-])"  # a clock
     r"|(19|20)\d\d[-/.年][01]?\d[-/.月][0-3]?\d|[0-3]?\d[-/.][0-3]?\d[-/.](19|20)\d\d"  # a date
-    r"|KM/H|\dMPH|WWW\.|\.COM\b|@|^TEL\b|^CAM(ERA)?\W*\d\d?$",
+    r"|KM/H|\dMPH|WWW\.|\.COM\b|@|^CAM(ERA)?\W*\d\d?$",
     re.IGNORECASE,
 )
 

@@ -6,12 +6,10 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from retrieval.arrays import Floats, Pixels
 from retrieval.features import views
-from retrieval.features.context import WIDE, among_rivals, in_context, is_crop
-from retrieval.features.detector import find_lines
+from retrieval.features.context import WIDE, among_rivals, in_context
+from retrieval.features.detector import find_lines, plan_looks
 from retrieval.features.formats import MARKS, interpret, may_lack_mark
 from retrieval.features.layout import halves, join_pieces, opens_with_band
 from retrieval.features.likeness import is_caption, likeness
@@ -50,8 +48,8 @@ class Reader:
         if min(height, width) < 8:
             return []
         plates: list[Plate] = []
-        for side in _sides(pixels):
-            lines = find_lines(self.detector, pixels, side)[: max(side // 64, 5)]
+        for looks in plan_looks(pixels):
+            lines = [line for look in looks for line in find_lines(self.detector, pixels, look)]
             lines = [line for line in lines if not any(_covers(plate, line) for plate in plates)]
             found = [plate for parts in each(partial(self._read_line, pixels), lines) for plate in parts]
             plates = _rank(plates + [in_context(plate, pixels) for plate in join_pieces(found)])
@@ -121,19 +119,6 @@ def load_reader(models: Path | None = None) -> Reader:
     """The reader for a folder with one `*det*.onnx` and one `*rec*.onnx`; RapidOCR's by default."""
     folder = models or bundled_models()
     return Reader(Network.find(folder, "det"), Recogniser(Network.find(folder, "rec")))
-
-
-def _sides(pixels: Pixels) -> list[int]:
-    """The sizes at which the detector looks, in order."""
-    if is_crop(pixels):
-        return [160, 320]
-    height, width = pixels.shape[:2]
-    mean_side = (width * height) ** 0.5  # the cost goes by area
-    first = np.clip(0.6 * mean_side, 288, 512)
-    return [
-        int(min(side * max(width, height) / mean_side, 1600))
-        for side in (first, np.clip(mean_side, 448, 1088))
-    ]
 
 
 def _covers(plate: Plate, line: Floats) -> bool:

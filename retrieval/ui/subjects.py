@@ -42,8 +42,5 @@ class Described:
     @cached_property
     def plate_picture(self) -> Pixels:
         preview, plates = self.query.preview, self.query.plates
-        return (
-            crop_plate(preview, plates[0].corners * preview.shape[1] / self.query.size[0])
-            if plates
-            else preview
-        )
+        scale = preview.shape[1] / self.query.size[0]
+        return crop_plate(preview, plates[0].corners * scale) if plates else preview
