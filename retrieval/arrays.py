@@ -1,4 +1,4 @@
-"""Names for the array types that recur, and the few array operations that several modules share."""
+"""Names for the array types that recur, and the one operation that many modules share."""
 
 from typing import Any
 
@@ -16,8 +16,3 @@ def unit(vectors: Array) -> Floats:
     vectors = np.asarray(vectors, dtype=np.float32)
     lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
     return np.asarray(vectors / np.maximum(lengths, 1e-12))
-
-
-def spans(starts: Integers, counts: Integers) -> Integers:
-    """Join the ranges `start, start + 1, ..., start + count - 1` into one array."""
-    return np.asarray(np.arange(counts.sum()) + np.repeat(starts - (np.cumsum(counts) - counts), counts))

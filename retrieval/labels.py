@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 
 from retrieval.choices import LabelSource
 
@@ -47,14 +46,10 @@ def label_photos(paths: Sequence[str], source: LabelSource = LabelSource.AUTO) -
     """
     if source is LabelSource.NONE:
         return Labels((None,) * len(paths), source)
-    files = [PurePosixPath(unicodedata.normalize("NFC", path)) for path in paths]
-    names = {
-        LabelSource.FOLDER: [file.parent.name for file in files],
-        LabelSource.NAME: [file.stem.split("_")[0] for file in files],
-    }
     if source is not LabelSource.AUTO:
-        return Labels(tuple(name or None for name in names[source]), source)
-    for candidate, values in names.items():
+        return Labels(tuple(name or None for name in _names(paths, source)), source)
+    for candidate in (LabelSource.FOLDER, LabelSource.NAME):
+        values = _names(paths, candidate)
         plates = set(filter(_looks_like_plate, set(values)))
         one_wrapping_folder = candidate is LabelSource.FOLDER and len(plates) == 1
         if 2 * sum(name in plates for name in values) >= len(values) > 0 and not one_wrapping_folder:
@@ -69,6 +64,14 @@ def plain(label: str) -> str:
     Symbols stay, because a zip with an undeclared encoding shows a province's character as two of them.
     """
     return "".join(sign for sign in label.upper() if unicodedata.category(sign)[0] not in "PZ") or label
+
+
+def _names(paths: Sequence[str], source: LabelSource) -> list[str]:
+    """Each photo's folder or file-name prefix. Path objects would take a second for a large gallery."""
+    parts = (unicodedata.normalize("NFC", path).rpartition("/") for path in paths)
+    if source is LabelSource.FOLDER:
+        return [folder.rpartition("/")[2] for folder, _, _ in parts]
+    return [file.rsplit(".", 1)[0].partition("_")[0] for _, _, file in parts]
 
 
 def _looks_like_plate(name: str) -> bool:

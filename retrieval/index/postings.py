@@ -3,23 +3,27 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from retrieval.arrays import Array, Floats, Integers, spans, unit
+from retrieval.arrays import Array, Floats, Integers, unit
 
 _KEYS = 1 << 16
+_PLACES = np.arange(_KEYS, dtype=np.uint16)  # a row's place within its photo takes half the memory
 
 
 class Postings:
-    """For each 16-bit key, the rows of a table that hold it."""
+    """For each 16-bit key, the rows of a table that hold it, and the photos that those belong to."""
 
-    def __init__(self, keys: Array) -> None:
-        keys = np.ascontiguousarray(keys)
-        self.counts = np.bincount(keys, minlength=_KEYS)
-        self._starts = np.cumsum(self.counts) - self.counts
-        self._rows = np.argsort(keys, kind="stable").astype(np.uint32)
+    def __init__(self, keys: Array, row_counts: Integers) -> None:
+        """The table holds the first photo's rows, then the second's, and so on: `row_counts` of each."""
+        self._firsts = np.append(0, np.cumsum(row_counts)).astype(np.int32)
+        places = np.concatenate([_PLACES[:count] for count in row_counts.tolist()])
+        shape = (len(row_counts), _KEYS)
+        self._lists = csr_array((places, keys.astype(np.int32), self._firsts), shape).tocsc()
+        self.counts = np.diff(self._lists.indptr)
 
-    def rows(self, keys: Array) -> Integers:
-        """The rows of the first key, then those of the second, and so on."""
-        return np.asarray(self._rows.take(spans(self._starts[keys], self.counts[keys])))
+    def find(self, keys: Array) -> tuple[Integers, Integers]:
+        """The photos and the rows of the first key, then those of the second, and so on."""
+        found = self._lists[:, keys]
+        return found.indices, self._firsts.take(found.indices) + found.data
 
 
 class TfIdf:

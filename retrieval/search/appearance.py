@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from retrieval.arrays import Floats, Integers, unit
+from retrieval.arrays import Floats, unit
 from retrieval.choices import Encoding
 from retrieval.index.encodings import selectivity
 from retrieval.index.postings import Postings, TfIdf
@@ -45,22 +45,18 @@ class Appearance:
         rarest = np.argsort(lengths, kind="stable")
         used = rarest[np.cumsum(lengths[rarest]) <= _MOST_POSTINGS]
         words, lengths = words[used], lengths[used]
-        rows = self._postings.rows(words["word"])
+        photos, rows = self._postings.find(words["word"])
         found = self._snapshot.tables["asmk"].take(rows)
         votes = selectivity(found["signature"], words["signature"].repeat(lengths, axis=0))
         votes *= self.rarity[words["word"]].repeat(lengths)
-        totals = np.bincount(self._owners.take(rows), votes, len(self._snapshot))
+        totals = np.bincount(photos, votes, len(self._snapshot))
         return np.asarray(
             totals / np.sqrt(np.maximum(len(words) * self._snapshot.counts["asmk"], 1)), np.float32
         )
 
     @cached_property
     def _postings(self) -> Postings:
-        return Postings(self._snapshot.tables["asmk"]["word"])
-
-    @cached_property
-    def _owners(self) -> Integers:
-        return self._snapshot.owners("asmk")
+        return Postings(self._snapshot.tables["asmk"]["word"], self._snapshot.counts["asmk"])
 
     @cached_property
     def _bof(self) -> TfIdf:

@@ -13,11 +13,14 @@ KEYS = st.sampled_from([0, 1, 2, 3, 4, 500, 65535])
 BAGS = st.dictionaries(KEYS, st.integers(1, 9))
 
 
-@given(st.lists(KEYS), st.lists(KEYS))
+@given(st.lists(st.lists(KEYS, unique=True), min_size=1), st.lists(KEYS))
 @settings(max_examples=40)
-def test_postings_list_the_rows_of_each_key(keys, wanted):
-    rows = Postings(np.array(keys, np.uint16)).rows(np.array(wanted, np.uint16))
-    assert rows.tolist() == [row for key in wanted for row, held in enumerate(keys) if held == key]
+def test_postings_list_the_photos_and_rows_of_each_key(photos, wanted):
+    table = [(photo, key) for photo, keys in enumerate(photos) for key in keys]
+    postings = Postings(np.array([key for _, key in table], np.uint16), np.array(list(map(len, photos))))
+    found = zip(*postings.find(np.array(wanted, np.uint16)), strict=True)
+    expected = [(photo, row) for key in wanted for row, (photo, held) in enumerate(table) if held == key]
+    assert list(found) == expected
 
 
 @given(st.lists(BAGS, min_size=1, max_size=6), BAGS, st.sampled_from([0, 4]))
