@@ -92,7 +92,7 @@ class Format:
         in_script = (view.symbols >= self.script[0]) & (view.symbols <= self.script[1])
         marks = view.over(self.marks)[place].max(axis=0, initial=1e-7)
         script = view.columns[place, in_script].sum(axis=1).max(initial=0)
-        return np.append(marks.sum() + _SCRIPT_SHARE * script, marks)
+        return np.array([marks.sum() + _SCRIPT_SHARE * script, *marks])
 
 
 def _spellings(characters: str) -> dict[int, int]:

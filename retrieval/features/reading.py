@@ -88,7 +88,7 @@ def agreement(first: Array, others: Array) -> Floats:
     np.add.at(table, (places.reshape(odds.shape), np.arange(len(first))[:, None]), odds)
     codes = fold(others["codes"])
     rows = np.searchsorted(symbols, codes)
-    rows[np.append(symbols, 0)[rows] != codes] = len(symbols)
+    rows[np.pad(symbols, (0, 1))[rows] != codes] = len(symbols)
     return np.asarray(np.einsum("njai,nja->nij", table[rows], other_odds))
 
 

@@ -14,7 +14,7 @@ class Postings:
 
     def __init__(self, keys: Array, row_counts: Integers) -> None:
         """The table holds the first photo's rows, then the second's, and so on: `row_counts` of each."""
-        self._firsts = np.append(0, np.cumsum(row_counts)).astype(np.int32)
+        self._firsts = np.cumulative_sum(row_counts, include_initial=True).astype(np.int32)
         places = np.concatenate([_PLACES[:count] for count in row_counts.tolist()])
         shape = (len(row_counts), _KEYS)
         self._lists = csr_array((places, keys.astype(np.int32), self._firsts), shape).tocsc()
