@@ -105,7 +105,8 @@ class Visit:
         self.settle()
 
     def slider(self, title: str) -> Locator:
-        return self.page.locator(f'input[type=range][aria-label="{title}"]')
+        """While a run replaces a slider, the stale one lingers after it."""
+        return self.page.locator(f'input[type=range][aria-label="{title}"]').first
 
     def hold(self, title: str, share: float) -> None:
         """Drag a slider to this share of its length, and keep the mouse button down."""

@@ -80,12 +80,8 @@ class Reader:
 
     def _complete(self, pixels: Pixels, plate: Plate) -> Plate:
         """A short reading may be a plate whose end the detector missed, so read beyond both ends."""
-        if (
-            len(plate.text) > _SHORT
-            or not plate.is_read
-            or plate.line is None
-            or fills(plate.corners, pixels)
-        ):
+        is_short = plate.is_read and len(plate.text) <= _SHORT
+        if not is_short or plate.line is None or fills(plate.corners, pixels):
             return plate
         wider = in_context(self._glance(pixels, grow(plate.corners, (0.9, 0))), pixels)
         return wider if len(wider.text) > len(plate.text) and wider.quality > _FOUND else plate

@@ -60,7 +60,7 @@ def _residuals(
     words, starts, counts = np.unique(assigned.ravel()[order], return_index=True, return_counts=True)
     points = order // assigned.shape[1]
     members = csr_array(
-        (np.ones(len(points), np.float32), points, np.append(starts, len(points))),
+        (np.ones(len(points), np.float32), points, np.cumulative_sum(counts, include_initial=True)),
         shape=(len(words), len(assigned)),
     )
     sums = members @ keypoints.descriptors.astype(np.float32)

@@ -1,13 +1,14 @@
 """Turn the stages' matrices into an answer for one query."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
 
 from retrieval.arrays import Array, Floats, Integers
-from retrieval.choices import Region, Stage, Verdict
+from retrieval.choices import Stage, Verdict
 from retrieval.labels import Labels
 from retrieval.search.answer import Answer, Neighbour, Ranking, Result
 from retrieval.search.evidence import Evidence
@@ -38,25 +39,9 @@ class Search:
         ranked = len(paths) - (probe.itself is not None)
         orders = [scored.order[0, :ranked] for scored in outcome.stages.values()]
         likely = likely_finds(probe, self.judgement, orders[-1][:_LIKELY_AMONG])
-        verdict = self.judgement.verdict
-        if verdict is Verdict.ABSENT and likely.any():
-            verdict = Verdict.LIKELY
-        shortlist = orders[0][: settings.shortlist]
-        looks = (
-            probe.close_look(shortlist)[:, list(Region).index(settings.region)].astype(float).round(_DIGITS)
-        )
-        facts = _Facts(
-            probe.lookup,
-            self._labels,
-            self.judgement.matches,
-            likely,
-            probe.text.cosines,
-            {"text": probe.text.scores, "appearance": self._evidence.appearance(settings)[0]},
-            {
-                photo: dict(zip(CLOSE_CUES, look, strict=True))
-                for photo, look in zip(shortlist.tolist(), looks.tolist(), strict=True)
-            },
-        )
+        is_absent = self.judgement.verdict is Verdict.ABSENT
+        verdict = Verdict.LIKELY if is_absent and likely.any() else self.judgement.verdict
+        facts = self._facts(settings, orders[0][: settings.shortlist], likely)
         shown = (settings.shortlist, min(settings.kept, settings.shortlist), settings.results)
         stages = {
             stage: facts.ranking(outcome.stages[stage], order, before, count, outcome.seconds[stage])
@@ -75,6 +60,13 @@ class Search:
             is_likely=likely,
         )
 
+    def _facts(self, settings: Settings, shortlist: Integers, likely: Array) -> "_Facts":
+        lookup, text = self.probe.lookup, self.probe.text
+        cues = {"text": text.scores, "appearance": self._evidence.appearance(settings)[0]}
+        looks = self._evidence.close_look(shortlist[None], settings.region)[0]
+        close = dict(zip(shortlist.tolist(), _named(CLOSE_CUES, looks), strict=True))
+        return _Facts(lookup, self._labels, self.judgement.matches, likely, text.cosines, cues, close)
+
 
 def answer_typed(lookup: Lookup, labels: Labels, typed: str, settings: Settings) -> Answer:
     started = time.perf_counter()
@@ -83,17 +75,14 @@ def answer_typed(lookup: Lookup, labels: Labels, typed: str, settings: Settings)
     scored = Scored({"text": scores}, scores, best_first(scores))
     facts = _Facts(lookup, labels, found.matches, found.likely, found.rows, {"text": scores[0]}, {})
     order = scored.order[0]
+    ranking = facts.ranking(scored, order, order, settings.results, time.perf_counter() - started)
     return Answer(
         verdict=Verdict.FOUND if found.matches.any() else Verdict.ABSENT,
         text=found.pattern,
         plates=[],
         plate=None,
         same_photo=[],
-        stages={
-            Stage.INITIAL: facts.ranking(
-                scored, order, order, settings.results, time.perf_counter() - started
-            )
-        },
+        stages={Stage.INITIAL: ranking},
         neighbours=[],
         is_match=found.matches,
         is_likely=found.likely,
@@ -148,5 +137,8 @@ class _Facts:
 
 
 def _by_photo(columns: dict[str, Floats], photos: Integers) -> list[dict[str, float]]:
-    table = np.array([column[photos] for column in columns.values()], float).round(_DIGITS)
-    return [dict(zip(columns, values, strict=True)) for values in table.T.tolist()]
+    return _named(list(columns), np.stack([column[photos] for column in columns.values()], axis=1))
+
+
+def _named(names: Sequence[str], table: Floats) -> list[dict[str, float]]:
+    return [dict(zip(names, row, strict=True)) for row in table.astype(float).round(_DIGITS).tolist()]

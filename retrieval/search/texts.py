@@ -16,6 +16,7 @@ from retrieval.search.signs import find_signs, keys_of
 _BYSTANDER = 0.6  # how much a query's other lines count, when no plate has been chosen
 _RIVAL = 0.7  # a line with less than this share of its photo's best likeness is not that photo's plate
 _SMOOTHING = 1.0  # keeps a gram that every plate has from weighing nothing
+_UNRELATED = 0.3  # added to cosines, so that among unrelated lines the most plate-like one answers
 _BENEFIT_OF_DOUBT = 0.3  # an unread photo may show the plate, so it beats one that clearly shows another
 
 
@@ -58,25 +59,23 @@ class Texts:
     def compare(self, query: Record, chosen: int | None = None) -> TextScores:
         """`chosen` picks one of the query's lines as its plate, and silences the others."""
         plates, grams = query["plates"], query["grams"]
-        likeness = (
-            self.likeness(plates) if chosen is None else (np.arange(len(plates)) == chosen).astype(np.float32)
-        )
+        likeness = self.likeness(plates) if chosen is None else np.eye(len(plates), dtype=np.float32)[chosen]
         trusts = likeness * confidences(plates)
-        lines = np.flatnonzero(trusts)
-        cosines = best = np.zeros(len(self.plates), np.float32)
-        for line in lines[::-1]:  # the reader puts the likeliest plate first, so its cosines are left
-            own = grams[grams["plate"] == line]
-            cosines = self._grams.cosines(own["key"], own["count"])
-            best = np.maximum(best, cosines * trusts[line] * (1 if line == lines[0] else _BYSTANDER))
-        scores = self.by_photo(best * self._weights)
-        if not len(lines):
-            return TextScores(None, 0, 0, cosines, scores)
-        scores += _BENEFIT_OF_DOUBT * trusts[lines[0]] * self._doubts
-        return TextScores(int(lines[0]), float(likeness[lines[0]]), float(trusts[lines[0]]), cosines, scores)
+        lines = np.flatnonzero(trusts).tolist()
+        if not lines:
+            return TextScores(None, 0, 0, np.zeros_like(self._weights), np.zeros_like(self._doubts))
+        plate = lines[0]  # the reader puts the likeliest first
+        cosines = {line: self._cosines(grams[grams["plate"] == line]) for line in lines}
+        weighted = [cosines[line] * trusts[line] * (1 if line == plate else _BYSTANDER) for line in lines]
+        scores = self.by_photo(np.max(weighted, axis=0) * self._weights)
+        scores += _BENEFIT_OF_DOUBT * trusts[plate] * self._doubts
+        return TextScores(plate, float(likeness[plate]), float(trusts[plate]), cosines[plate], scores)
 
     def cosines(self, reading: Reading) -> Floats:
         """(gallery plates,)"""
-        grams = count_grams(reading)
+        return self._cosines(count_grams(reading))
+
+    def _cosines(self, grams: Array) -> Floats:
         return self._grams.cosines(grams["key"], grams["count"])
 
     def by_photo(self, values: Array) -> Array:
@@ -91,7 +90,7 @@ class Texts:
         if not counts.any():
             return np.full(len(photos), -1)
         rows = self._starts[photos, None] + np.minimum(np.arange(counts.max()), counts[:, None] - 1)
-        best = ((cosines[rows] + 0.3) * self._weights[rows]).argmax(axis=1)  # without a likeness, the plate
+        best = ((cosines[rows] + _UNRELATED) * self._weights[rows]).argmax(axis=1)
         return np.where(counts > 0, rows[np.arange(len(photos)), best], -1)
 
 
