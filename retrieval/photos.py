@@ -123,10 +123,8 @@ def _decode(data: bytes) -> tuple[Pixels, tuple[int, int]]:
             image.draft(None, (max(width // factor, 1), max(height // factor, 1)))
             image.load()
             orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
-            return _settle(image, orientation), (height, width) if orientation in (5, 6, 7, 8) else (
-                width,
-                height,
-            )
+            size = (height, width) if orientation in (5, 6, 7, 8) else (width, height)
+            return _settle(image, orientation), size
 
 
 def _settle(image: Image.Image, orientation: int) -> Pixels:
