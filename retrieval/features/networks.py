@@ -43,6 +43,7 @@ class Network:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_cpu_mem_arena = False  # an arena would keep the largest photo's memory for good
+        options.enable_mem_pattern = False
         options.log_severity_level = 4
         try:
             return onnxruntime.InferenceSession(self.path, options, ["CPUExecutionProvider"])

@@ -35,9 +35,8 @@ class Snapshot:
     def __init__(self, index: Path, manifest: Manifest, thorough: bool) -> None:
         self.index, self.manifest = index, manifest
         self._thorough = thorough
-        catalogue = json.loads(self._map(CATALOGUE)[:])
-        self.paths: list[list[str]] = catalogue["paths"]  # for each photo: its file, then its byte copies
-        self.stamps: list[list[int]] = catalogue["stamps"]
+        self._catalogue = self._map(CATALOGUE)
+        self.paths: list[list[str]] = json.loads(self._catalogue[:])["paths"]  # a file, then its byte copies
         self.tables = {name: np.frombuffer(self._map(f"{name}.bin"), dtype) for name, dtype in TABLES.items()}
         counts = np.frombuffer(self._map(COUNTS), "<u4").reshape(len(self.paths), len(TABLES))
         self.counts = dict(zip(TABLES, counts.T.astype(np.int64), strict=True))
@@ -83,6 +82,11 @@ class Snapshot:
 
     def digest(self, photo: int) -> str:
         return bytes(self._digests[photo]).decode()
+
+    @cached_property
+    def stamps(self) -> list[list[int]]:
+        """Only an update needs these."""
+        return list(json.loads(self._catalogue[:])["stamps"])
 
     @cached_property
     def _digests(self) -> Array:

@@ -18,7 +18,7 @@ from retrieval.search.texts import Texts
 CLOSE_CUES = ("hog", "lbp", "characters", "geometry")
 """The cues that the re-rank takes a close look for."""
 
-_REMEMBERED_SCORES = 8_000_000  # how many of its neighbours' scores a gallery keeps, about 32 MB
+_REMEMBERED_SCORES = 2_000_000  # how many of its neighbours' scores a gallery keeps, about 8 MB
 _UNRELATED_PLATES = (0.75, 0.88)  # the usual HOG and LBP cosines of two different plates
 
 
@@ -29,7 +29,7 @@ class Lookup:
         self.snapshot = snapshot
         self.texts = Texts(snapshot)
         self.appearance = Appearance(snapshot)
-        self.lend = lru_cache(max(_REMEMBERED_SCORES // (2 * len(snapshot)), 20))(self._lend)
+        self.lend = lru_cache(max(_REMEMBERED_SCORES // (2 * len(snapshot)), 10))(self._lend)
 
     def _lend(self, photo: int, encoding: Encoding, standardised: bool) -> Floats:
         """What a gallery photo finds as a query: (2, photos) text and appearance scores."""
