@@ -41,5 +41,5 @@ OPENING = "far"
 CLEAREST = "crop"
 """The one whose characters are large enough to cut apart."""
 
-QUERY_SETS = {"Far away": "far", "Glare": "glare", "Covered": "covered", "All queries": "."}
+QUERY_SETS = {"Glare": "glare", "Far away": "far", "Covered": "covered", "All queries": "."}
 """The sub-folders to tune on. Easy queries are nearly always right, whatever the settings."""

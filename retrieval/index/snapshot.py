@@ -3,6 +3,7 @@
 import io
 import json
 import mmap
+import threading
 import zlib
 from functools import cached_property
 from pathlib import Path
@@ -28,6 +29,9 @@ VOCABULARIES = "vocabularies.npz"
 
 _QUICK_CHECK_BYTES = 32_000_000  # of a larger file, opening checks the length alone
 
+# NumPy reads an array's header with `ast`, which in Python 3.11 can fail when two threads use it at once.
+_parsing = threading.Lock()
+
 
 class Snapshot:
     """Photos are numbered in the order of their digests, so no file name can sway a tie."""
@@ -43,7 +47,7 @@ class Snapshot:
         if any(self.counts[name].sum() != len(rows) for name, rows in self.tables.items()):
             raise ValueError("a table has other rows than its counts say")
         self.starts = {name: np.cumsum(rows) - rows for name, rows in self.counts.items()}
-        with np.load(io.BytesIO(self._map(VOCABULARIES))) as trees:
+        with _parsing, np.load(io.BytesIO(self._map(VOCABULARIES))) as trees:
             self.vocabularies = Vocabularies(*(Vocabulary(trees[name]) for name in Vocabularies._fields))
 
     @classmethod
