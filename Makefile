@@ -18,7 +18,7 @@ bench: .venv/installed-dev  ## ARGS names a labelled folder; the demo by default
 	$(BIN)/python -m benchmarks $(ARGS)
 
 demo: .venv/installed  ## Draw and index artifacts/ again
-	$(BIN)/python -m retrieval.demo
+	$(BIN)/python -m tools.demo
 
 .venv/installed: requirements.txt
 	$(PYTHON) -m venv .venv

@@ -13,10 +13,10 @@ from rapidocr import RapidOCR
 
 from benchmarks.workbench import photos_in, seconds
 from retrieval.evaluation.report import Scores
-from retrieval.features.likeness import likeness
 from retrieval.folders import find_photos
 from retrieval.labels import label_photos, plain
 from retrieval.photos import load_photo
+from retrieval.reading.ppocr.likeness import likeness
 
 _CROP_ASPECT = 1.8  # RapidOCR's detector misses text that fills a picture, so a crop goes to its recogniser
 

@@ -23,9 +23,9 @@ from benchmarks.workbench import Split, median_ms, photos_in, run_watched, secon
 from retrieval import DEFAULT, Gallery
 from retrieval.arrays import Pixels
 from retrieval.cli.output import print_table
-from retrieval.demo import draw_photo, draw_plate_crop, random_plate, random_shot, random_vehicle
 from retrieval.locations import DEMO_GALLERY
 from retrieval.workers import in_parallel
+from tools.demo import draw_photo, draw_plate_crop, random_plate, random_shot, random_vehicle
 
 Row = tuple[str, str]
 Subject = Callable[[np.random.Generator], tuple[str, list[Pixels]]]

@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[Any]
-Pixels = NDArray[Any]  # uint8; (height, width, 3) RGB or (height, width) grey
-Floats = NDArray[Any]
-Integers = NDArray[Any]
+Array = NDArray[Any]  # of records, or of any number type
+Pixels = NDArray[np.uint8]  # (height, width, 3) RGB or (height, width) grey
+Floats = NDArray[np.floating[Any]]
+Integers = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
 
 
 def unit(vectors: Array) -> Floats:

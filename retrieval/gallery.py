@@ -14,8 +14,6 @@ from retrieval.errors import SettingsError, StorageError
 from retrieval.evaluation.queries import QuerySet
 from retrieval.evaluation.report import Evaluation, Scores
 from retrieval.evaluation.trial import Trial
-from retrieval.features.plates import Plate
-from retrieval.features.reader import Reader, load_reader
 from retrieval.index.build import BuildReport, build_index
 from retrieval.index.describe import describe_query
 from retrieval.index.manifest import DESCRIPTORS, REBUILD, outdated, read_manifest
@@ -24,13 +22,14 @@ from retrieval.index.snapshot import Snapshot
 from retrieval.labels import label_photos, plain
 from retrieval.photos import PhotoSource, fit, load_photo
 from retrieval.progress import Progress, silent
+from retrieval.reading import PlateReader, choose_reader
+from retrieval.reading.plates import Plate
 from retrieval.search.answer import Answer
 from retrieval.search.answering import Search, answer_typed
 from retrieval.search.explanation import Explanation, explain
 from retrieval.search.grouping import group_by_plate
 from retrieval.search.probe import Lookup, Probe
 from retrieval.settings import DEFAULT, Settings
-from retrieval.workers import share_out
 
 Folder = str | os.PathLike[str]
 
@@ -43,18 +42,21 @@ def build(
     *,
     labels: LabelSource | None = None,
     models: Folder | None = None,
+    reader: PlateReader | None = None,
     replace: bool = False,
     progress: Progress = silent,
 ) -> BuildReport:
     """Index a photo folder or a zip of one, or bring its index up to date."""
-    return build_index(Path(folder), Path(index), _reader(models), labels, progress, replace)
+    return build_index(Path(folder), Path(index), choose_reader(reader, models), labels, progress, replace)
 
 
-def read_plates(photo: PhotoSource, models: Folder | None = None) -> list[Plate]:
+def read_plates(
+    photo: PhotoSource, models: Folder | None = None, *, reader: PlateReader | None = None
+) -> list[Plate]:
     """A photo's plates and other lines, best first, with corners in pixels of the upright photo."""
     loaded = load_photo(photo)
     scale = np.divide(loaded.size, loaded.pixels.shape[1::-1], dtype=np.float32)
-    plates = _reader(models).read(loaded.pixels, share_out)
+    plates = choose_reader(reader, models).read(loaded.pixels)
     return [replace(plate, corners=plate.corners * scale) for plate in plates]
 
 
@@ -99,15 +101,17 @@ class Query:
 class Gallery:
     """An index as it stood when it was opened. Threads can share one."""
 
-    def __init__(self, snapshot: Snapshot, reader: Reader) -> None:
+    def __init__(self, snapshot: Snapshot, reader: PlateReader) -> None:
         self._snapshot, self._reader = snapshot, reader
         self.paths = [names[0] for names in snapshot.paths]
         self.labels = label_photos(self.paths, snapshot.manifest.labels)
         self.lookup = Lookup(snapshot)
 
     @classmethod
-    def open(cls, index: Folder, models: Folder | None = None) -> "Gallery":
-        snapshot, reader = Snapshot.open(Path(index)), _reader(models)
+    def open(
+        cls, index: Folder, models: Folder | None = None, *, reader: PlateReader | None = None
+    ) -> "Gallery":
+        snapshot, reader = Snapshot.open(Path(index)), choose_reader(reader, models)
         if snapshot.manifest.reader != reader.identity:
             raise StorageError(
                 f"{index}: made with another reader model; name that model's folder, or {REBUILD}"
@@ -183,7 +187,3 @@ class Gallery:
 
     def _query_set(self, queries: Folder | None, sample: int) -> QuerySet:
         return QuerySet(self.lookup, self.labels, self._reader, Path(queries) if queries else None, sample)
-
-
-def _reader(models: Folder | None) -> Reader:
-    return load_reader(Path(models) if models else None)

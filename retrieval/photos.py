@@ -8,9 +8,11 @@ import warnings
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, TypeVar
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from pi_heif import register_heif_opener
 from PIL import ExifTags, Image, UnidentifiedImageError
 
@@ -22,6 +24,7 @@ MAX_PIXELS = 120_000_000
 WORKING_SIDE = 1600  # a larger photo is reduced by a whole factor, but not below this longer side
 FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF", "AVIF", "HEIF")
 
+Level = TypeVar("Level", np.uint8, np.floating[Any])
 PhotoSource = str | os.PathLike[str] | bytes
 
 _TO_UPRIGHT = {  # by EXIF orientation
@@ -82,11 +85,11 @@ def digest_of(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:32]
 
 
-def resize(pixels: Pixels, width: int, height: int) -> Pixels:
+def resize(pixels: NDArray[Level], width: int, height: int) -> NDArray[Level]:
     """Resample without aliasing when shrinking, and smoothly when enlarging."""
     shrinking = width * height < pixels.shape[0] * pixels.shape[1]
     method = cv2.INTER_AREA if shrinking else cv2.INTER_CUBIC
-    return cv2.resize(pixels, (max(width, 1), max(height, 1)), interpolation=method)
+    return np.asarray(cv2.resize(pixels, (max(width, 1), max(height, 1)), interpolation=method), pixels.dtype)
 
 
 def fit(pixels: Pixels, side: int) -> Pixels:
@@ -97,7 +100,7 @@ def fit(pixels: Pixels, side: int) -> Pixels:
 
 
 def to_grey(pixels: Pixels) -> Pixels:
-    return pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    return pixels if pixels.ndim == 2 else np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), np.uint8)
 
 
 def encode_webp(pixels: Pixels, quality: int = 75) -> bytes:

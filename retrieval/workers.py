@@ -5,6 +5,7 @@ held to one thread of its own meanwhile: their private pools would only fight ov
 """
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -23,6 +24,7 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
 side_jobs = ThreadPoolExecutor(max(CORES - 1, 1), "side-job")
 """Takes on parts of a single query's work, on the cores that the caller leaves free."""
 
+_WORKER = "worker"
 _libraries = cache(ThreadpoolController)
 
 
@@ -35,7 +37,7 @@ def one_thread_each() -> AbstractContextManager[object]:
 def in_parallel(job: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Like `map`, on every core, and only a few items ahead of the consumer to keep memory flat."""
     waiting: deque[Future[Result]] = deque()
-    with one_thread_each(), ThreadPoolExecutor(CORES) as pool:
+    with one_thread_each(), ThreadPoolExecutor(CORES, _WORKER) as pool:
         for item in items:
             waiting.append(pool.submit(job, item))
             if len(waiting) > 3 * CORES:
@@ -46,6 +48,8 @@ def in_parallel(job: Callable[[Item], Result], items: Iterable[Item]) -> Iterato
 
 def share_out(job: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """Like `map`, with help from whichever side threads are free; it never waits for a busy one to start."""
+    if threading.current_thread().name.startswith(_WORKER):  # `in_parallel` is using every core already
+        return list(map(job, items))
     offers = [(item, side_jobs.submit(job, item)) for item in items]
     mine = {future: job(item) for item, future in reversed(offers) if future.cancel()}
     return [mine[future] if future in mine else future.result() for _, future in offers]

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from retrieval.demo import Shot, draw_photo, draw_plate_crop, random_vehicle
+from tools.demo import Shot, draw_photo, draw_plate_crop, random_vehicle
 
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "tests" / "fixtures"

@@ -8,7 +8,7 @@ import pytest
 import retrieval
 from retrieval import CLASSIC, DEFAULT, Encoding, Gallery
 from retrieval.errors import SettingsError
-from retrieval.features.reader import Reader
+from retrieval.reading.ppocr.reader import Reader
 from tests.support import PLATES, crop, encode
 
 

@@ -7,10 +7,21 @@ import pytest
 from tests.support import ROOT
 
 PACKAGE = ROOT / "retrieval"
-LAYERS = ("features", "index", "search", "evaluation", "gallery", "characters", "demo", "ui", "cli")
+LAYERS = (
+    "features",
+    "reading",
+    "cues",
+    "index",
+    "search",
+    "evaluation",
+    "gallery",
+    "characters",
+    "ui",
+    "cli",
+)
 """Each may import those before it, and the plain modules at the top of the package, which import none."""
 
-ENTRY_POINTS = ("__init__.py", "__main__.py", "demo/__main__.py")
+ENTRY_POINTS = ("__init__.py", "__main__.py")
 MODULES = sorted(path.relative_to(PACKAGE).as_posix() for path in PACKAGE.rglob("*.py"))
 
 

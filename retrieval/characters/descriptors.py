@@ -60,7 +60,7 @@ def _gaussians(centres: Floats, width: float) -> Floats:
     return np.asarray(np.where(weights > 1e-3, weights, 0), dtype=np.float32)
 
 
-_PLACES = np.arange(GLYPH_SIDE)
+_PLACES = np.arange(GLYPH_SIDE, dtype=float)
 _SMOOTH = _gaussians(_PLACES, 0.8)
 _DERIVE = _gaussians(_PLACES + 0.5, 0.8) - _gaussians(_PLACES - 0.5, 0.8)
 _POOL = _gaussians((np.arange(_CELLS) + 0.5) * GLYPH_SIDE / _CELLS - 0.5, 0.45 * GLYPH_SIDE / _CELLS)

@@ -37,7 +37,7 @@ class Ink:
     """
 
     def __init__(self, grey: Pixels, stain: Floats) -> None:
-        self._grey = cv2.GaussianBlur(grey.astype(np.float32), (0, 0), 0.7)
+        self._grey = np.asarray(cv2.GaussianBlur(grey.astype(np.float32), (0, 0), 0.7), np.float32)
         ground = _ground(self._grey)
         raised = np.maximum(self._grey - ground, 0)
         contrast, level = _contrast(raised), np.median(ground[BODY], axis=0)
@@ -90,7 +90,7 @@ class Ink:
 
 def stain_of(row: Pixels) -> Floats:
     """(width,): how far each column's colours lie from any mix of the ink and ground in the row's middle."""
-    body = cv2.blur(row[BODY], (3, 3)).astype(np.float32)
+    body = np.asarray(cv2.blur(row[BODY], (3, 3)), np.float32).astype(np.float32)
     if body.ndim == 2:
         return np.zeros(body.shape[1], np.float32)
     quarter = body.shape[1] // 4
@@ -107,7 +107,7 @@ def _ground(grey: Floats) -> Floats:
     ends = np.percentile(grey[MARGIN - 4 : 4 - MARGIN, [0, -1]], 10, axis=0)
     padded = np.pad(grey, ((0, 0), (ROW_HEIGHT, ROW_HEIGHT)), constant_values=((0, 0), tuple(ends)))
     opened = cv2.morphologyEx(padded, cv2.MORPH_OPEN, np.ones((1, ROW_HEIGHT + 1), np.uint8))
-    return cv2.blur(opened[:, ROW_HEIGHT:-ROW_HEIGHT], (3, 3))
+    return np.asarray(cv2.blur(opened[:, ROW_HEIGHT:-ROW_HEIGHT], (3, 3)), np.float32)
 
 
 def _contrast(raised: Floats) -> Floats:
@@ -115,7 +115,9 @@ def _contrast(raised: Floats) -> Floats:
     peaks = np.percentile(raised[BODY], 90, axis=0).astype(np.float32)[None]
     nearby = cv2.dilate(peaks, np.ones((1, ROW_HEIGHT * 3 // 4 + 1), np.uint8))
     least = max(0.5 * float(np.percentile(peaks, 75)), 2)
-    return np.asarray(np.maximum(cv2.blur(nearby, (ROW_HEIGHT // 2 + 1, 1))[0], least))
+    return np.asarray(
+        np.maximum(np.asarray(cv2.blur(nearby, (ROW_HEIGHT // 2 + 1, 1)), np.float32)[0], least)
+    )
 
 
 def _profile(strokes: Floats) -> Floats:

@@ -10,6 +10,7 @@ from retrieval.folders import find_photos
 from retrieval.labels import label_photos
 from retrieval.photos import load_photo
 from retrieval.progress import Progress, silent
+from retrieval.reading import choose_reader
 
 _HEIGHT = 64
 _MARGIN = (0.3, 0.15)  # of the text's height, at the ends and at top and bottom
@@ -17,10 +18,7 @@ _MARGIN = (0.3, 0.15)  # of the text's height, at the ends and at top and bottom
 
 def locate_plate(photo: Pixels) -> Pixels:
     """Return a picture of the RGB photo's likeliest plate; the photo itself if it is one, or shows none."""
-    # Imported here, so that reading single characters does not wait for ONNX Runtime.
-    from retrieval.features.reader import load_reader
-
-    plates = load_reader().read(photo)
+    plates = choose_reader().read(photo)
     return crop_plate(photo, plates[0].corners) if plates else photo
 
 

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from retrieval.arrays import Floats, Pixels
+from retrieval.arrays import Array, Floats, Pixels
 from retrieval.photos import resize, to_grey
 
 ROW_HEIGHT = 32  # of the characters in a straightened row
@@ -45,7 +45,7 @@ def _sharpness(profile: Floats) -> float:
 def _level(edges: Floats, tilt: float) -> Floats:
     height, width = edges.shape
     warp = np.array([[1, 0, 0], [-tilt, 1, tilt * width / 2]])
-    return cv2.warpAffine(edges, warp, (width, height))
+    return np.asarray(cv2.warpAffine(edges, warp, (width, height)), np.float32)
 
 
 def _busiest_band(profile: Floats) -> Band:
@@ -82,7 +82,9 @@ def _lift_row(plate: Pixels, tilt: float, band: Band) -> Pixels:
     warp = np.array([[step, 0, 0], [tilt * step, step, start]])
     size = (max(round(width / step), 3), ROW_HEIGHT + 2 * MARGIN)
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-    return cv2.warpAffine(padded, warp, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return np.asarray(
+        cv2.warpAffine(padded, warp, size, flags=flags, borderMode=cv2.BORDER_REPLICATE), np.uint8
+    )
 
 
 def _stand_upright(row: Pixels) -> Pixels:
@@ -91,7 +93,7 @@ def _stand_upright(row: Pixels) -> Pixels:
     return _lean(row, max(_SLANTS, key=lambda slant: _sharpness(_lean(body, slant).mean(axis=0))))
 
 
-def _lean(row: Pixels, slant: float) -> Pixels:
+def _lean(row: Array, slant: float) -> Array:
     height, width = row.shape[:2]
     warp = np.array([[1, slant, -slant * height / 2], [0, 1, 0]])
     return cv2.warpAffine(row, warp, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)

@@ -11,12 +11,12 @@ from retrieval.choices import LabelSource, Stage
 from retrieval.errors import LabelError, PhotoError
 from retrieval.evaluation.report import Evaluation, Scores
 from retrieval.evaluation.trial import LabelledQuery, Trial
-from retrieval.features.reader import Reader
 from retrieval.folders import find_photos
 from retrieval.index.describe import describe_query
 from retrieval.labels import Labels, label_photos, plain
 from retrieval.photos import load_photo
 from retrieval.progress import Progress
+from retrieval.reading import PlateReader
 from retrieval.search.evidence import Evidence
 from retrieval.search.probe import Lookup, Probe
 from retrieval.search.stages import rank
@@ -31,7 +31,7 @@ class QuerySet:
     """Queries are described as they are needed, so a large set never sits in memory."""
 
     def __init__(
-        self, lookup: Lookup, labels: Labels, reader: Reader, folder: Path | None, sample: int
+        self, lookup: Lookup, labels: Labels, reader: PlateReader, folder: Path | None, sample: int
     ) -> None:
         """Without a `folder`, each gallery photo is a query. At most `sample` are used, chosen by a seed."""
         if labels.source is LabelSource.NONE:

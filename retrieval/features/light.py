@@ -16,7 +16,10 @@ def lift(pixels: Pixels) -> Pixels:
     white = float(np.clip(2.0 * sample.max(), 32, 255))
     brightness = float(np.clip(sample.mean() / white, 0.01, _TARGET_BRIGHTNESS))
     gamma = max(np.log(_TARGET_BRIGHTNESS) / np.log(brightness), _STRONGEST_GAMMA)
-    return cv2.LUT(pixels, np.round(255 * np.minimum(np.arange(256) / white, 1) ** gamma).astype(np.uint8))
+    return np.asarray(
+        cv2.LUT(pixels, np.round(255 * np.minimum(np.arange(256) / white, 1) ** gamma).astype(np.uint8)),
+        np.uint8,
+    )
 
 
 def stretch(pixels: Pixels) -> Pixels:
@@ -46,4 +49,4 @@ def _level_range(pixels: Pixels) -> tuple[float, float]:
 
 def _spread(pixels: Pixels, low: float, high: float) -> Pixels:
     curve = (np.arange(256) - low) * 255 / max(high - low, 8)
-    return cv2.LUT(pixels, curve.clip(0, 255).astype(np.uint8))
+    return np.asarray(cv2.LUT(pixels, curve.clip(0, 255).astype(np.uint8)), np.uint8)

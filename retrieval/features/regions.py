@@ -6,6 +6,9 @@ import numpy as np
 from retrieval.arrays import Floats, Pixels
 from retrieval.photos import resize
 
+WIDE = 1.45  # the aspect from which a picture may be one line of text
+
+_CROP_HEIGHT = 200
 _OUTWARD = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], dtype=np.float32)
 
 
@@ -57,6 +60,12 @@ def fills(corners: Floats, pixels: Pixels) -> bool:
     return bool(width > 0.6 * pixels.shape[1] and height > 0.35 * pixels.shape[0])
 
 
+def is_crop(pixels: Pixels) -> bool:
+    """Whether a picture has the size and shape of a plate cut out by itself."""
+    height, width = pixels.shape[:2]
+    return bool(width >= WIDE * height and height <= _CROP_HEIGHT)
+
+
 def overlap(first: Floats, second: Floats) -> float:
     """The share of the smaller region that the other covers."""
     shared, _ = cv2.intersectConvexConvex(first, second)
@@ -72,7 +81,10 @@ def straighten(
     factor = int(np.clip(extent(corners)[1] / size[1] + 0.5, 1, 8))
     width, height = size[0] * factor, size[1] * factor
     warp = cv2.getPerspectiveTransform(corners - 0.5, frame(width, height) - 0.5)
-    cut = cv2.warpPerspective(
-        pixels, warp, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
+    cut = np.asarray(
+        cv2.warpPerspective(
+            pixels, warp, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
+        ),
+        np.uint8,
     )
     return cut if factor == 1 else resize(cut, *size)

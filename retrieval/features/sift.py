@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from retrieval.arrays import Array, Pixels
-from retrieval.features.context import is_crop
 from retrieval.features.light import lift
+from retrieval.features.regions import is_crop
 from retrieval.photos import fit, to_grey
 
 DIMENSIONS = 128

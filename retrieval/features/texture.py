@@ -50,7 +50,9 @@ class Texture:
     def _prepare(self, pixels: Pixels) -> Pixels:
         grey = resize(to_grey(pixels), self.width, self.height)
         return (
-            ink_on_light(cv2.GaussianBlur(stretch_text(grey), (0, 0), 0.8)) if self.is_text else stretch(grey)
+            ink_on_light(np.asarray(cv2.GaussianBlur(stretch_text(grey), (0, 0), 0.8), np.uint8))
+            if self.is_text
+            else stretch(grey)
         )
 
     def _hog(self, grey: Pixels) -> Floats:

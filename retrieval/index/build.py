@@ -7,7 +7,6 @@ import numpy as np
 
 from retrieval.choices import LabelSource
 from retrieval.errors import FolderError, PhotoError, StorageError
-from retrieval.features.reader import Reader
 from retrieval.features.sift import find_keypoints
 from retrieval.index.describe import Draft
 from retrieval.index.manifest import DESCRIPTORS, NAME, Manifest, NewerFormatError, read_manifest
@@ -20,6 +19,7 @@ from retrieval.index.writer import Generation, exclusive, sweep
 from retrieval.labels import label_photos
 from retrieval.photos import load_photo
 from retrieval.progress import Progress
+from retrieval.reading import PlateReader
 from retrieval.workers import in_parallel
 
 _SAMPLE_PHOTOS = 2000  # the vocabulary is learnt from this many photos at most
@@ -39,7 +39,12 @@ class BuildReport:
 
 
 def build_index(
-    folder: Path, index: Path, reader: Reader, labels: LabelSource | None, progress: Progress, replace: bool
+    folder: Path,
+    index: Path,
+    reader: PlateReader,
+    labels: LabelSource | None,
+    progress: Progress,
+    replace: bool,
 ) -> BuildReport:
     """`folder` may be a zip. `labels` of None keeps the index's choice.
 
@@ -96,7 +101,7 @@ class _Update:
 
     source: Source
     found: Survey  # loses the photos that turn out not to decode
-    reader: Reader
+    reader: PlateReader
     old: Snapshot | None
     progress: Progress
 

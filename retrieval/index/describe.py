@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from retrieval.features.reader import Reader
 from retrieval.features.sift import Keypoints, find_keypoints
 from retrieval.index import records
 from retrieval.index.records import Record
 from retrieval.index.vocabulary import Vocabularies
 from retrieval.photos import Photo
-from retrieval.workers import one_thread_each, share_out, side_jobs
+from retrieval.reading import PlateReader
+from retrieval.workers import one_thread_each, side_jobs
 
 _WORDS_PER_QUERY_DESCRIPTOR = 3
 
@@ -21,7 +21,7 @@ class Draft:
     keypoints: Keypoints
 
     @classmethod
-    def of(cls, photo: Photo, reader: Reader) -> "Draft":
+    def of(cls, photo: Photo, reader: PlateReader) -> "Draft":
         plates = records.plate_rows(photo.pixels, reader.read(photo.pixels))
         record = records.photo_rows(photo) | records.thumbnail_rows(photo.pixels) | plates
         return cls(record, find_keypoints(photo.pixels))
@@ -30,7 +30,7 @@ class Draft:
         return self.record | records.keypoint_rows(self.keypoints, vocabularies)
 
 
-def describe_query(photo: Photo, reader: Reader, vocabularies: Vocabularies) -> Record:
+def describe_query(photo: Photo, reader: PlateReader, vocabularies: Vocabularies) -> Record:
     """Read the plate on this thread while another describes the appearance."""
 
     def appearance() -> Record:
@@ -41,4 +41,4 @@ def describe_query(photo: Photo, reader: Reader, vocabularies: Vocabularies) -> 
 
     with one_thread_each():
         looks = side_jobs.submit(appearance)
-        return records.plate_rows(photo.pixels, reader.read(photo.pixels, share_out)) | looks.result()
+        return records.plate_rows(photo.pixels, reader.read(photo.pixels)) | looks.result()

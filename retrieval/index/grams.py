@@ -3,7 +3,7 @@
 import numpy as np
 
 from retrieval.arrays import Array
-from retrieval.features.reading import Reading, fold
+from retrieval.reading.readings import Reading, fold
 
 GRAM = np.dtype([("key", "<u2"), ("count", "<f2"), ("plate", "u1")])
 KEYS = 1 << 16
@@ -17,7 +17,7 @@ _MIXER = np.uint32(2654435761)  # Knuth's multiplicative hash
 def count_grams(reading: Reading, plate: int = 0) -> Array:
     """Rows of GRAM. `plate` says which of its photo's plates the reading is."""
     codes = fold(reading.characters["codes"]).astype(np.uint32)
-    odds = reading.characters["odds"].astype(np.float32)
+    odds = reading.characters["probabilities"].astype(np.float32)
     all_keys: list[Array] = [np.zeros(0, np.uint32)]
     all_counts: list[Array] = [np.zeros(0, np.float32)]
     for kind, (offsets, weight) in enumerate(_KINDS, 1):

@@ -3,8 +3,6 @@
 import numpy as np
 
 from retrieval.arrays import Array, Pixels
-from retrieval.features.plates import Plate
-from retrieval.features.reading import CHARACTER, LONGEST, Reading, lengths_of
 from retrieval.features.regions import straighten
 from retrieval.features.sift import Keypoints
 from retrieval.features.texture import PHOTO_TEXTURE, PLATE_TEXTURE
@@ -12,6 +10,8 @@ from retrieval.index import encodings
 from retrieval.index.grams import GRAM, count_grams
 from retrieval.index.vocabulary import Vocabularies
 from retrieval.photos import Photo, encode_webp, fit
+from retrieval.reading.plates import Plate
+from retrieval.reading.readings import CHARACTER, LONGEST, Reading, lengths_of
 
 Record = dict[str, Array]
 """Rows by table name."""
@@ -62,7 +62,7 @@ def plate_rows(pixels: Pixels, plates: list[Plate]) -> Record:
     pictures = [straighten(pixels, plate.corners, _PLATE_PICTURE) for plate in plates]
     encoded = [encode_webp(picture, 60) for picture in pictures]
     rows = [
-        (plate.reading.padded(), plate.corners / size, plate.likeness, len(data))
+        (plate.reading.padded(), plate.corners / size, plate.probability, len(data))
         for plate, data in zip(plates, encoded, strict=True)
     ]
     grams = [count_grams(plate.reading, number) for number, plate in enumerate(plates)]

@@ -8,7 +8,7 @@ import numpy as np
 
 from retrieval.arrays import Array, Floats, Integers
 from retrieval.choices import Stage, Verdict
-from retrieval.features.plates import Plate
+from retrieval.reading.plates import Plate
 
 
 @dataclass(frozen=True)

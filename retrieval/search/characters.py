@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from retrieval.arrays import Array, Floats, Integers
-from retrieval.features.formats import MARKS
-from retrieval.features.reading import LONGEST, agreement, align, lengths_of
+from retrieval.reading.formats import MARKS
+from retrieval.reading.readings import LONGEST, agreement, align, lengths_of
 
 _EXCUSE = 0.8  # how much of a character is let off where only one of two readings has a mark
 
@@ -46,4 +46,4 @@ def compare(query: Array, others: Array) -> Comparison:
 
 
 def _sureness(characters: Array) -> Floats:
-    return np.asarray(characters["odds"][..., 0], np.float32) ** 2
+    return np.asarray(characters["probabilities"][..., 0], np.float32) ** 2

@@ -6,11 +6,11 @@ import numpy as np
 
 from retrieval.arrays import Floats, Pixels
 from retrieval.choices import Region
-from retrieval.features.plates import PLATE_LIKE
 from retrieval.features.sift import GRID
 from retrieval.features.texture import PHOTO_TEXTURE, PLATE_TEXTURE
 from retrieval.index.records import plate_picture
 from retrieval.photos import load_photo
+from retrieval.reading.plates import PLATE_LIKE
 from retrieval.search.probe import Probe
 
 Pair = tuple[Pixels, Pixels]

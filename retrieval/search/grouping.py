@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from retrieval.features.plates import LEGIBLE
+from retrieval.reading.plates import LEGIBLE
 from retrieval.search.probe import Lookup, Probe
 from retrieval.search.texts import confidences
 from retrieval.search.verdict import judge

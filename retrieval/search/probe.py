@@ -6,10 +6,10 @@ import numpy as np
 
 from retrieval.arrays import Array, Floats, Integers
 from retrieval.choices import Encoding, Region
-from retrieval.features.plates import Plate
 from retrieval.features.texture import cosines
 from retrieval.index.records import Record, plates_of
 from retrieval.index.snapshot import Snapshot
+from retrieval.reading.plates import Plate
 from retrieval.search import characters
 from retrieval.search.appearance import Appearance, standardise
 from retrieval.search.geometry import Verified, verify

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from retrieval.arrays import Array, Integers
-from retrieval.features.reading import fold
+from retrieval.reading.readings import fold
 
 _DIFFERENT_PLATES = 3
 _CLEARLY_A_PLATE = 0.8

@@ -92,7 +92,7 @@ def expand(
     """
     text, appearance = evidence.lent(neighbours, settings.expansion_weight * weights, settings)
     own = weights[:, :1]
-    shares = {cue: own * share for cue, share in base.shares.items()}
+    shares: dict[str, Floats] = {cue: own * share for cue, share in base.shares.items()}
     shares["expansion"] = settings.text_weight * text + settings.appearance_weight * appearance
     return _sorted(evidence, shares)
 

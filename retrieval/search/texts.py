@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from retrieval.arrays import Array, Floats, Integers
-from retrieval.features.plates import CLEAR, PLATE_LIKE
-from retrieval.features.reading import LONGEST, Reading, lengths_of
 from retrieval.index.grams import count_grams
 from retrieval.index.postings import TfIdf
 from retrieval.index.records import Record
 from retrieval.index.snapshot import Snapshot
+from retrieval.reading.plates import CLEAR, PLATE_LIKE
+from retrieval.reading.readings import LONGEST, Reading, lengths_of
 from retrieval.search.signs import find_signs, keys_of
 
 _BYSTANDER = 0.6  # how much a query's other lines count, when no plate has been chosen
@@ -98,6 +98,7 @@ def confidences(plates: Array) -> Floats:
     """`Reading.confidence` for rows of PLATE."""
     characters = plates["characters"]
     return np.asarray(
-        characters["odds"][..., 0].sum(axis=-1, dtype=np.float32) / np.maximum(lengths_of(characters), 1),
+        characters["probabilities"][..., 0].sum(axis=-1, dtype=np.float32)
+        / np.maximum(lengths_of(characters), 1),
         np.float32,
     )

@@ -9,9 +9,8 @@ import numpy as np
 
 from retrieval.arrays import Array, Floats
 from retrieval.errors import SettingsError
-from retrieval.features.formats import MARKS, may_lack_mark
-from retrieval.features.reading import LONGEST, Reading
-from retrieval.features.recogniser import as_on_plates
+from retrieval.reading.formats import MARKS, may_lack_mark
+from retrieval.reading.readings import LONGEST, Reading, as_on_plates
 from retrieval.search.texts import Texts, confidences
 
 EXACT, SAME_SHAPE, LOOK_ALIKE, INSIDE = 1.0, 0.9, 0.8, 0.6

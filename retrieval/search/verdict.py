@@ -6,9 +6,9 @@ import numpy as np
 
 from retrieval.arrays import Array, Integers
 from retrieval.choices import Encoding, Verdict
-from retrieval.features.plates import CLEAR, LEGIBLE, PLATE_LIKE
-from retrieval.features.reading import lengths_of
 from retrieval.features.regions import extent
+from retrieval.reading.plates import CLEAR, LEGIBLE, PLATE_LIKE
+from retrieval.reading.readings import lengths_of
 from retrieval.search.characters import compare
 from retrieval.search.probe import CLOSE_CUES, Probe
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from retrieval.choices import Stage
-from retrieval.features.plates import PLATE_LIKE
 from retrieval.labels import plain
 from retrieval.search.answer import Answer, Result
 from retrieval.settings import Settings
@@ -33,7 +32,7 @@ class Finding:
     @property
     def plates(self) -> list[int]:
         """Which of the lines read in the query are plates."""
-        return [number for number, plate in enumerate(self.answer.plates) if plate.likeness >= PLATE_LIKE]
+        return [number for number, plate in enumerate(self.answer.plates) if plate.is_plate]
 
     def is_right(self, result: Result) -> bool | None:
         """None where the labels cannot tell."""

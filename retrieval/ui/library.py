@@ -6,7 +6,6 @@ from pathlib import Path
 from statistics import median
 
 from retrieval.choices import LabelSource
-from retrieval.demo.examples import CLEAREST, EXAMPLES, OPENING, QUERY_SETS, Example
 from retrieval.errors import PhotoError
 from retrieval.folders import find_photos
 from retrieval.gallery import Gallery
@@ -15,6 +14,7 @@ from retrieval.locations import DEMO_QUERIES
 from retrieval.photos import load_photo
 from retrieval.progress import Progress
 from retrieval.ui import turns
+from retrieval.ui.examples import CLEAREST, EXAMPLES, OPENING, QUERY_SETS, Example
 from retrieval.ui.pictures import webp_address
 from retrieval.ui.study import Study
 from retrieval.ui.subjects import Described, Kind, Subject

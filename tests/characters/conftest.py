@@ -10,7 +10,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from retrieval.characters import Model, Samples, learn_from_plates
-from retrieval.demo import draw_plate_crop, random_plate
+from tools.demo import draw_plate_crop, random_plate
 
 CLASSES = "0123478AEHKX"
 

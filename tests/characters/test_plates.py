@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from retrieval.characters import cut_plate, learn_from_plates, locate_plate, read_plate
-from retrieval.demo import Shot, draw_photo, draw_plate_crop, random_vehicle
 from retrieval.errors import LabelError, PhotoError
+from tools.demo import Shot, draw_photo, draw_plate_crop, random_vehicle
 
 TEXT = "AK147XH"
 

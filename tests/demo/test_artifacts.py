@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from retrieval import Encoding, Gallery
-from retrieval.features.reader import load_reader
 from retrieval.folders import find_photos
 from retrieval.index.describe import Draft
 from retrieval.index.manifest import DESCRIPTORS, FORMAT
@@ -12,8 +11,9 @@ from retrieval.index.records import plates_of
 from retrieval.index.snapshot import Snapshot
 from retrieval.locations import ARTIFACTS, DEMO_GALLERY, DEMO_INDEX, DEMO_QUERIES
 from retrieval.photos import digest_of, load_photo
+from retrieval.reading.ppocr.reader import load_reader
 
-STALE = "the demo's index is stale: run `python -m retrieval.demo`"
+STALE = "the demo's index is stale: run `python -m tools.demo`"
 
 
 @pytest.fixture(scope="module")

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from retrieval.demo import (
+from tools.demo import (
     ALPHABET,
     Drawn,
     Shot,
@@ -24,10 +24,10 @@ from retrieval.demo import (
     stamp,
     write_demo,
 )
-from retrieval.demo.canvas import Pixels
-from retrieval.demo.fleet import demo_fleet
-from retrieval.demo.plates import draw_plate
-from retrieval.demo.vehicles import Body, View
+from tools.demo.canvas import Pixels
+from tools.demo.fleet import demo_fleet
+from tools.demo.plates import draw_plate
+from tools.demo.vehicles import Body, View
 
 CAR = Vehicle("KT482MX", two_line=False, body="saloon", paint=(164, 170, 178), model=1, marks=2)
 

@@ -11,9 +11,9 @@ from PIL import Image
 
 from retrieval import CLASSIC, DEFAULT, Encoding, Gallery, LabelSource, Verdict, build
 from retrieval.errors import FolderError, StorageError
-from retrieval.features.reader import Reader
 from retrieval.index import build as building
 from retrieval.index import survey
+from retrieval.reading.ppocr.reader import Reader
 from tests.support import PLATES, crop, crops, encode, read_files, write_files, zipped
 
 EVERY_WAY = (DEFAULT, CLASSIC, DEFAULT.replace(encoding=Encoding.VLAD))

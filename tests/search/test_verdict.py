@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from retrieval import Gallery, Stage, Verdict, build, read_plates
-from retrieval.demo import Shot, draw_pair, draw_photo, stamp
 from retrieval.errors import SettingsError
 from tests.support import PLATES, crop, encode, photo, vehicle, write_files
+from tools.demo import Shot, draw_pair, draw_photo, stamp
 
 STRANGER = "ZP758TC"
 UNREAD = (Verdict.UNREAD, Verdict.NO_PLATE)

@@ -7,8 +7,8 @@ import pytest
 
 from benchmarks.browser import NoBrowserError, Visit, chromium, serving
 from retrieval import Gallery
-from retrieval.demo.examples import EXAMPLES, OPENING
 from retrieval.locations import DEMO_INDEX, DEMO_QUERIES
+from retrieval.ui.examples import EXAMPLES, OPENING
 
 
 @pytest.fixture(scope="package")

@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 from benchmarks.browser import serving
 from benchmarks.page import wrong_answers
 from retrieval import CLASSIC, DEFAULT, Settings, Stage, Verdict, build
-from retrieval.demo.examples import EXAMPLES
 from retrieval.locations import DEMO_QUERIES
+from retrieval.ui.examples import EXAMPLES
 from tests.support import PLATES, crop, crops, encode, write_files, zipped
 
 HOSTILE = "=1+1 <img src=x onerror=alert(1)> **bold** [link](x) :red[x]"

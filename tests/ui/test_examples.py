@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from retrieval import DEFAULT, Stage, Verdict
-from retrieval.demo.examples import EXAMPLES, OPENING, QUERY_SETS
 from retrieval.locations import DEMO_QUERIES
 from retrieval.progress import silent
 from retrieval.settings import bounds
+from retrieval.ui.examples import EXAMPLES, OPENING, QUERY_SETS
 from retrieval.ui.library import Library
 
 

@@ -8,8 +8,8 @@ from PIL import Image
 from streamlit.testing.v1 import AppTest
 
 from retrieval import DEFAULT, build
-from retrieval.features.networks import Network
 from retrieval.locations import APP, DEMO_GALLERY
+from retrieval.reading.networks import Network
 from retrieval.ui.subjects import Kind
 from tests.support import PLATES, crop, encode, write_files
 

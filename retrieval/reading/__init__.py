@@ -1,0 +1,36 @@
+"""Find and read the plates in a photo. Any object that follows `PlateReader` can do this job."""
+
+import os
+from pathlib import Path
+from typing import Protocol
+
+from retrieval.arrays import Pixels
+from retrieval.errors import SettingsError
+from retrieval.reading.plates import Plate
+from retrieval.reading.readings import Reading
+
+__all__ = ["Plate", "PlateReader", "Reading", "choose_reader"]
+
+
+class PlateReader(Protocol):
+    """What the engine asks of a reader. It calls `read` from several threads at once."""
+
+    @property
+    def identity(self) -> str:
+        """A name that changes whenever the readings would. `index` reads photos again under a new one."""
+
+    def read(self, pixels: Pixels) -> list[Plate]:
+        """The plates in (height, width, 3) RGB pixels, the likeliest first."""
+
+
+def choose_reader(
+    reader: PlateReader | None = None, models: str | os.PathLike[str] | None = None
+) -> PlateReader:
+    """The given reader, or else the bundled one, with its own models or those in the folder `models`."""
+    if reader is None:
+        from retrieval.reading.ppocr.reader import load_reader  # ONNX Runtime is slow to import
+
+        return load_reader(Path(models) if models else None)
+    if models:
+        raise SettingsError("give a reader or a folder of models, not both")
+    return reader
