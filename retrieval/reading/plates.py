@@ -1,6 +1,6 @@
 """A plate found in a photo."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from retrieval.arrays import Floats
 from retrieval.reading.readings import Reading
@@ -12,9 +12,12 @@ CLEAR = 0.88  # the confidence from which a reading that matches nothing is beli
 
 @dataclass(frozen=True, eq=False)
 class Plate:
+    """A region of a photo and what was read in it. The reading of an illegible plate may be empty."""
+
     reading: Reading
-    corners: Floats  # (4, 2) x and y, clockwise from the top left
+    corners: Floats  # (4, 2) x and y in the photo, clockwise from the top left of the upright plate
     probability: float = 1.0  # that this is a plate, and not other text
+    boxes: Floats | None = None  # (length, 4, 2) each character's corners, likewise; None if not known
 
     @property
     def text(self) -> str:
@@ -36,6 +39,11 @@ class Plate:
     def is_read(self) -> bool:
         """Whether this is a plate, read well enough to be matched."""
         return self.is_plate and self.confidence >= LEGIBLE
+
+    def scaled(self, factors: Floats) -> "Plate":
+        """The plate in a copy of the photo whose width and height are multiplied by `factors`."""
+        boxes = None if self.boxes is None else self.boxes * factors
+        return replace(self, corners=self.corners * factors, boxes=boxes)
 
     def to_dict(self) -> dict[str, object]:
         """The plate as `read --json` prints it."""

@@ -1,15 +1,17 @@
 """A line of text as the reader saw it, doubt included, and how two of them line up."""
 
+import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from retrieval.arrays import Array, Floats, Integers, unit
+from retrieval.arrays import Array, Floats, Integers, Mask, unit
 
 ALTERNATIVES = 4
 LONGEST = 12  # characters kept of a plate
+UNREAD = ord("?")  # stands for a glyph that was seen but not read; its probability is 0
 
 CHARACTER = np.dtype([("codes", "<u4", ALTERNATIVES), ("probabilities", "<f2", ALTERNATIVES)])
 """One place in a reading: the likeliest code points, best first, and their softened probabilities."""
@@ -23,14 +25,25 @@ _GAP = 0.3  # what an unpaired character costs in an alignment, against 1 gained
 
 @dataclass(frozen=True, eq=False)
 class Reading:
+    """The characters of a plate or of other text, each with its alternatives, and where its groups part."""
+
     characters: Array  # (length,) of CHARACTER
+    gaps: Mask = field(default_factory=lambda: np.zeros(0, bool))
+    """(length,) true where a new group or row starts before the character. Places not given are false."""
+
+    def __post_init__(self) -> None:
+        gaps = np.zeros(len(self.characters), bool)
+        gaps[1 : len(self.gaps)] = self.gaps[1 : len(gaps)]
+        object.__setattr__(self, "gaps", gaps)
 
     @classmethod
     def certain(cls, text: str) -> "Reading":
-        characters = np.zeros(len(text), CHARACTER)
-        characters["codes"][:, 0] = [ord(character) for character in text]
-        characters["probabilities"][:, 0] = 1
-        return cls(characters)
+        """A reading without doubt. Spaces and dashes part its groups, and `?` is an unread glyph."""
+        groups = re.findall(r"[^\s-]+", text)
+        codes = np.array([ord(character) for group in groups for character in group], np.uint32)
+        characters = np.zeros(len(codes), CHARACTER)
+        characters["codes"][:, 0], characters["probabilities"][:, 0] = codes, codes != UNREAD
+        return cls(characters, np.array([place == 0 for group in groups for place in range(len(group))]))
 
     @classmethod
     def weigh(cls, symbols: Integers, probabilities: Floats) -> "Reading":
@@ -54,6 +67,11 @@ class Reading:
     @cached_property
     def text(self) -> str:
         return "".join(map(chr, self.characters["codes"][:, 0]))
+
+    @property
+    def spaced(self) -> str:
+        """The text with a space between its groups, such as `K LE 4821`."""
+        return "".join(" " * gap + sign for gap, sign in zip(self.gaps.tolist(), self.text, strict=True))
 
     @cached_property
     def confidence(self) -> float:

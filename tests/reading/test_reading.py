@@ -75,3 +75,14 @@ def test_alignment_is_in_order_and_the_best_there_is(seed):
 def test_a_lost_or_stray_character_does_not_shift_the_rest(other, partners):
     table = agreement(Reading.certain("AB123").characters, Reading.certain(other).padded()[None])
     assert align(table, np.array([len(other)]))[0].tolist() == list(partners)
+
+
+def test_a_reading_keeps_where_its_groups_part():
+    one, other = Reading.certain("K-LE 4821"), Reading.certain("KL-E 4821")
+    assert one.text == other.text == "KLE4821"
+    assert (one.spaced, other.spaced) == ("K LE 4821", "KL E 4821")
+    assert Reading(one.characters).spaced == "KLE4821"
+
+
+def test_an_unread_glyph_lowers_the_confidence():
+    assert Reading.certain("247?5831").confidence == 7 / 8
