@@ -4,6 +4,7 @@
 >>> Gallery.open("index").search("car.jpg").results
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -29,6 +30,9 @@ __all__ = [
     "build",
     "read_plates",
 ]
+
+# Unless this is set before it loads, ONNX Runtime stores a device id and reports to Microsoft.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 
 def __getattr__(name: str) -> object:

@@ -81,3 +81,10 @@ def run_python(*words, **options):
     environment = os.environ | {"PYTHONUTF8": "1", "COLUMNS": "120", "PYTHONPATH": str(ROOT)}
     defaults = {"capture_output": True, "encoding": "utf-8", "cwd": ROOT, "env": environment, "timeout": 600}
     return subprocess.run([sys.executable, *map(str, words)], **defaults | options)
+
+
+def empty_home(folder):
+    """The environment of a new user, whose home is this folder. ONNX Runtime stays quiet where CI is set."""
+    folder.mkdir()
+    kept = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT", "TEMP") if name in os.environ}
+    return kept | {"HOME": str(folder), "USERPROFILE": str(folder), "PYTHONPATH": str(ROOT)}

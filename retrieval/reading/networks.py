@@ -12,7 +12,10 @@ import onnxruntime
 from retrieval.arrays import Floats, Pixels
 from retrieval.errors import SettingsError
 
-onnxruntime.disable_telemetry_events()
+# RapidOCR downloads other models into the folder of these two.
+_BUNDLED = {"det": "PP-OCRv6_det_small.onnx", "rec": "PP-OCRv6_rec_small.onnx"}
+
+onnxruntime.disable_telemetry_events()  # for Windows, and for a program that loaded it before this package
 
 
 def bundled_models() -> Path:
@@ -29,9 +32,10 @@ class Network:
     @classmethod
     def find(cls, folder: Path, kind: str) -> "Network":
         """The folder's one model of a kind: "det" finds text and "rec" reads it."""
-        paths = sorted(folder.glob(f"*{kind}*.onnx"))
+        pattern = _BUNDLED[kind] if folder.resolve() == bundled_models().resolve() else f"*{kind}*.onnx"
+        paths = sorted(folder.glob(pattern))
         if len(paths) != 1:
-            raise SettingsError(f"{folder}: expected one model named *{kind}*.onnx, found {len(paths)}")
+            raise SettingsError(f"{folder}: expected one model named {pattern}, found {len(paths)}")
         return cls(paths[0])
 
     @cached_property
