@@ -29,10 +29,11 @@ from retrieval.archives import MAX_ENTRIES, Limits
 from retrieval.cli.output import print_table
 from retrieval.errors import StorageError
 from retrieval.folders import find_photos
+from retrieval.headers import MAX_PIXELS
 from retrieval.index import manifest
 from retrieval.index.snapshot import Snapshot
 from retrieval.locations import DEMO_GALLERY
-from retrieval.photos import MAX_BYTES, MAX_PIXELS
+from retrieval.photos import MAX_BYTES
 
 FIRST_PHOTOS = 20
 GROWTH = 1.2  # each step is too small to renew the vocabulary by itself

@@ -4,18 +4,18 @@ import io
 import os
 import re
 import shutil
-import unicodedata
 import zlib
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath, PureWindowsPath
+from pathlib import Path
 from typing import BinaryIO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from retrieval.errors import FolderError
+from retrieval.filenames import as_photo_name, free_paths, name_of, storable
 from retrieval.folders import is_clutter, is_photo_name
+from retrieval.headers import SIGNATURE_BYTES, format_of
 
 MAX_ENTRIES = 150_000  # of any kind: folders, clutter and other files too
 
@@ -24,7 +24,9 @@ _DIRECTORY_BYTES = 64_000_000  # how much of a zip's end is searched for that si
 _ENCRYPTED = 0x1
 _METHODS = (ZIP_STORED, ZIP_DEFLATED)  # `zipfile` unpacks the others without a bound on memory
 _DAMAGE = (BadZipFile, EOFError, NotImplementedError, OverflowError, ValueError, zlib.error)
-_FORBIDDEN = re.compile(r'[<>:"|?*\x00-\x1f]' if os.name == "nt" else r"\x00")
+
+_Rename = Callable[[ZipFile, ZipInfo, str], str | None]
+"""Names an entry that lacks a photo's extension, or returns None to leave it out."""
 
 
 @dataclass(frozen=True)
@@ -35,33 +37,44 @@ class Limits:
     unpacked_bytes: int = 20_000_000_000
 
 
-def unpack_photos(data: bytes, folder: Path, limits: Limits = Limits()) -> list[str]:
-    """Write a zip's photos into `folder` and list them, as sorted relative paths with forward slashes.
+def unpack_photos(
+    data: bytes, folder: Path, limits: Limits = Limits(), skip: Callable[[str], object] = lambda name: None
+) -> list[str]:
+    """Write an uploaded zip's photos into `folder` and list them, as sorted paths with forward slashes.
 
-    No file is overwritten: a name that is taken gains `_2`, `_3`... A failure leaves no photo behind.
+    A photo without a photo's extension gains one. `skip` is told of every other file but clutter. No file is
+    overwritten: a name that is taken gains `_2`, `_3`... A failure leaves no photo behind.
     """
-    return _unpack(io.BytesIO(data), folder, limits)
+
+    def by_content(archive: ZipFile, entry: ZipInfo, name: str) -> str | None:
+        if kind := _format_inside(archive, entry):
+            return as_photo_name(name, kind)
+        skip(name)
+        return None
+
+    return _unpack(io.BytesIO(data), folder, limits, by_content)
 
 
 def unpack_file(archive: Path, folder: Path, limits: Limits = Limits()) -> list[str]:
-    """`unpack_photos` for a zip on disk, which need not fit in memory."""
+    """Unpack a zip on disk, which need not fit in memory. As in a folder, extensions mark the photos."""
     try:
         with archive.open("rb") as file:
-            return _unpack(file, folder, limits)
+            return _unpack(file, folder, limits, lambda *_: None)
     except OSError as error:
         raise FolderError(f"{archive}: {error.strerror}") from None
     except FolderError as error:
         raise FolderError(f"{archive}: {error}") from None
 
 
-def _unpack(file: BinaryIO, folder: Path, limits: Limits) -> list[str]:
+def _unpack(file: BinaryIO, folder: Path, limits: Limits, rename: _Rename) -> list[str]:
     try:
         _check_entry_count(file)
         with ZipFile(file) as archive:
-            photos = [entry for entry in archive.infolist() if _is_photo(entry)]
+            names = dict(_photo_names(archive, rename))
+            photos = list(names)
             _check_limits(photos, limits)
             _check_readable(photos)
-            paths = list(_free_paths([_path_of(entry) for entry in photos], folder))
+            paths = list(free_paths([storable(name) for name in names.values()], folder))
             _write(archive, photos, [folder / path for path in paths])
     except _DAMAGE:
         raise FolderError("not a zip, or one that is cut off or damaged; make it again") from None
@@ -77,16 +90,26 @@ def _check_entry_count(file: BinaryIO) -> None:
         raise FolderError(f"the zip holds more than the limit of {MAX_ENTRIES:,} files and folders")
 
 
-def _is_photo(entry: ZipInfo) -> bool:
-    name = entry.filename.replace("\\", "/")  # some Windows tools write backslashes
-    *folders, last = parts = name.split("/")
-    if ".." in parts or re.match("/|[A-Za-z]:/", name):
-        raise FolderError(f"the zip holds a name that leads outside its folder: {entry.filename!r}")
-    return is_photo_name(last) and not any(is_clutter(part) for part in folders if part != ".")
+def _photo_names(archive: ZipFile, rename: _Rename) -> Iterator[tuple[ZipInfo, str]]:
+    for entry in archive.infolist():
+        parts = (name := name_of(entry)).split("/")
+        if ".." in parts or re.match("/|[A-Za-z]:/", name):
+            raise FolderError(f"the zip holds a name that leads outside its folder: {name!r}")
+        if parts[-1] in ("", ".") or any(is_clutter(part) for part in parts if part != "."):
+            continue
+        if photo_name := name if is_photo_name(parts[-1]) else rename(archive, entry, name):
+            yield entry, photo_name
 
 
-def _path_of(entry: ZipInfo) -> PurePosixPath:
-    return PurePosixPath(PureWindowsPath(_FORBIDDEN.sub("_", entry.filename)).as_posix())
+def _format_inside(archive: ZipFile, entry: ZipInfo) -> str | None:
+    """The image format that an entry starts with. A broken one has none, and spoils no other."""
+    if entry.flag_bits & _ENCRYPTED or entry.compress_type not in _METHODS:
+        return None
+    try:
+        with archive.open(entry) as packed:
+            return format_of(packed.read(SIGNATURE_BYTES))
+    except _DAMAGE:
+        return None
 
 
 def _check_limits(photos: list[ZipInfo], limits: Limits) -> None:
@@ -104,23 +127,6 @@ def _check_readable(photos: list[ZipInfo]) -> None:
         raise FolderError("the zip is encrypted; unpack it yourself, or make it again without a password")
     if any(entry.compress_type not in _METHODS for entry in photos):
         raise FolderError("the zip's compression is not Deflate; unpack it yourself, or make it again")
-
-
-def _free_paths(wanted: list[PurePosixPath], folder: Path) -> Iterator[PurePosixPath]:
-    """A path for each that no other file or folder has, even on a disk that ignores case."""
-    taken = {_key(parent) for path in wanted for parent in path.parents}
-    repeats: Counter[str] = Counter()
-    for path in wanted:
-        free, key = path, _key(path)
-        while _key(free) in taken or (folder / free).exists():
-            repeats[key] += 1
-            free = path.with_stem(f"{path.stem}_{repeats[key] + 1}")
-        taken.add(_key(free))
-        yield free
-
-
-def _key(path: PurePosixPath) -> str:
-    return unicodedata.normalize("NFC", str(path)).casefold()
 
 
 def _write(archive: ZipFile, photos: list[ZipInfo], targets: list[Path]) -> None:

@@ -9,7 +9,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack
 from functools import cache
 from typing import TypeVar
 
@@ -19,28 +19,59 @@ from threadpoolctl import ThreadpoolController
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+most_workers = 8
+"""Each holds a photo and its copies, which `memory.BUDGET` does not count. The page lowers this."""
 
-side_jobs = ThreadPoolExecutor(max(CORES - 1, 1), "side-job")
+side_jobs = ThreadPoolExecutor(max(min(os.cpu_count() or 1, most_workers) - 1, 1), "side-job")
 """Takes on parts of a single query's work, on the cores that the caller leaves free."""
 
 _WORKER = "worker"
 _libraries = cache(ThreadpoolController)
 
 
-def one_thread_each() -> AbstractContextManager[object]:
+class _BlasLimit:
+    """Holds BLAS to one thread from the first thread's entry to the last one's exit, in whatever order."""
+
+    def __init__(self) -> None:
+        self._lock, self._users, self._limit = threading.Lock(), 0, ExitStack()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._users:
+                self._limit.enter_context(_libraries().limit(limits=1, user_api="blas"))
+            self._users += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                self._limit.close()
+
+
+_blas_limit = _BlasLimit()
+
+
+def one_thread_each() -> AbstractContextManager[None]:
+    """Hold OpenCV to one thread for good, and BLAS for as long as this context lasts."""
     cv2.setNumThreads(1)
-    limit: AbstractContextManager[object] = _libraries().limit(limits=1, user_api="blas")
-    return limit
+    return _blas_limit
+
+
+def worker_count() -> int:
+    """The cores that the process's affinity and its container's CPU quota allow, up to `most_workers`."""
+    from joblib import cpu_count  # slow to import, and a single search does not need it
+
+    return min(int(cpu_count()), most_workers)
 
 
 def in_parallel(job: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """Like `map`, on every core, and only a few items ahead of the consumer to keep memory flat."""
+    """Like `map`, on every worker, and only a few items ahead of the consumer to keep memory flat."""
     waiting: deque[Future[Result]] = deque()
-    with one_thread_each(), ThreadPoolExecutor(CORES, _WORKER) as pool:
+    workers = worker_count()
+    with one_thread_each(), ThreadPoolExecutor(workers, _WORKER) as pool:
         for item in items:
             waiting.append(pool.submit(job, item))
-            if len(waiting) > 3 * CORES:
+            if len(waiting) > 3 * workers:
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()

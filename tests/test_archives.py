@@ -2,6 +2,8 @@
 
 import struct
 import zipfile
+import zlib
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -9,8 +11,9 @@ import pytest
 from retrieval import archives
 from retrieval.archives import Limits, unpack_file, unpack_photos
 from retrieval.errors import FolderError
+from retrieval.folders import find_photos
 from retrieval.labels import label_photos
-from tests.support import read_files, zipped
+from tests.support import PLATES, crop, encode, read_files, zipped
 
 
 def refusal(data, tmp_path, **limits):
@@ -41,15 +44,69 @@ def test_backslashes_and_leading_dots_are_folders(tmp_path):
     assert unpack_photos(data, tmp_path) == ["AB123/1.jpg", "CD456/2.jpg"]
 
 
-@pytest.mark.parametrize("encoding", ["gbk", "big5", "utf-8"])
-def test_names_in_an_undeclared_encoding_still_group_the_photos(tmp_path, encoding):
-    names = [f"{mark}A12345/{number}.jpg".encode(encoding) for mark in "皖京川" for number in (1, 2)]
-    stand_ins = [str(number) * len(name) for number, name in enumerate(names)]
-    data = zipped(dict.fromkeys(stand_ins, b"photo"))
-    for stand_in, name in zip(stand_ins, names, strict=True):
+def unflagged(names, encoding):
+    """A zip whose names are in an encoding that it does not declare. Each file holds its own number."""
+    stored = [name.encode(encoding) for name in names]
+    stand_ins = [chr(ord("q") + number) * len(name) for number, name in enumerate(stored)]
+    data = zipped({stand_in: bytes([number]) for number, stand_in in enumerate(stand_ins)})
+    for stand_in, name in zip(stand_ins, stored, strict=True):
         data = data.replace(stand_in.encode(), name)
-    labels = label_photos(unpack_photos(data, tmp_path))
-    assert labels.describe() == "Labels from folder names: 3 plates on 6 of 6 photos."
+    return data
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "big5", "shift_jis", "utf-8"])
+@pytest.mark.parametrize("slash", "/\\")
+def test_names_in_an_undeclared_encoding_still_group_the_photos(tmp_path, encoding, slash):
+    names = [f"天下{slash}{mark}A12345{slash}{n}.jpg" for mark in "表功川" for n in (1, 2)]
+    paths = unpack_photos(unflagged(names, encoding), tmp_path)
+    assert [path.count("/") for path in paths] == [2] * 6
+    assert label_photos(paths).describe() == "Labels from folder names: 3 plates on 6 of 6 photos."
+
+
+def test_unflagged_utf8_names_are_read_as_such(tmp_path):
+    names = ["café/é.jpg", "皖A12345/" + "正面" * 30 + ".jpg"]
+    assert unpack_photos(unflagged(names, "utf-8"), tmp_path) == names
+
+
+def test_a_name_in_the_unicode_path_field_is_used(tmp_path):
+    entry, name = zipfile.ZipInfo("_.jpg"), "車.jpg".encode()
+    entry.extra = struct.pack("<2sHBI", b"up", 5 + len(name), 1, zlib.crc32(b"_.jpg")) + name
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr(entry, b"1")
+    assert unpack_file(tmp_path / "a.zip", tmp_path / "out") == ["車.jpg"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("shift_jis", ["予定表.jpg", "ｱ表.jpg", "表./a.jpg", "ソ/ソ.png", "予" * 120 + ".jpg"]),
+        ("big5", ["成功.jpg", "許.jpg"]),
+        (
+            "utf-8",
+            ["車" * 200 + "1.jpg", "車" * 200 + "2.jpg", "x" * 300 + "/a.jpg", "deep/" * 900 + "a.jpg"],
+        ),
+        ("utf-8", ["a\0b.jpg", "CON.jpg", "what?.jpg", "dot./a.jpg"]),
+    ],
+)
+def test_no_name_loses_a_photo(tmp_path, encoding, names):
+    (tmp_path / "a.zip").write_bytes(unflagged(names, encoding))
+    paths = unpack_file(tmp_path / "a.zip", tmp_path / "out")
+    assert find_photos(tmp_path / "out") == paths
+    assert sorted((tmp_path / "out" / path).read_bytes()[0] for path in paths) == list(range(len(names)))
+
+
+def test_long_folder_names_stay_apart(tmp_path):
+    paths = unpack_photos(
+        zipped({f"{'車' * 100}{end}/{n}.jpg": b"1" for end in "AB" for n in "12"}), tmp_path
+    )
+    assert sorted(Counter(path.split("/")[0] for path in paths).values()) == [2, 2]
+
+
+def test_in_an_upload_the_content_decides_and_other_files_are_reported(tmp_path):
+    picture, skipped = encode(crop(PLATES[0]), "PNG"), []
+    data = zipped({"A/scan": picture, "A/b.dat": picture, "notes.txt": b"text", "A/": b"", ".DS_Store": b""})
+    assert unpack_photos(data, tmp_path, skip=skipped.append) == ["A/b.dat.png", "A/scan.png"]
+    assert skipped == ["notes.txt"]
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from PIL import ExifTags, Image, ImageOps
 import retrieval
 from retrieval import Verdict, photos
 from retrieval.errors import PhotoError
+from retrieval.headers import FORMATS, MAX_PIXELS
 from retrieval.photos import load_photo
 from tests.support import FIXTURES, PLATES, crop, encode, photo, write_files
 
@@ -137,6 +138,75 @@ def test_transparent_pixels_are_white(mode):
     assert (load_photo(encode(Image.new(mode, (9, 9)), "PNG", **options)).pixels == 255).all()
 
 
+@pytest.mark.parametrize("ink", [255, 0])
+def test_light_and_dark_text_on_a_transparent_ground_are_both_read(ink):
+    alpha = cv2.putText(np.zeros((90, 400), np.uint8), PLATE, (30, 65), cv2.FONT_HERSHEY_SIMPLEX, 2, 255, 5)
+    data = encode(np.dstack([np.full((90, 400, 3), ink, np.uint8), alpha]), "PNG")
+    assert load_photo(data).pixels[0, 0].tolist() == [255 - ink] * 3
+    assert retrieval.read_plates(data)[0].text == PLATE
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
+@pytest.mark.parametrize("garbage", [b"garbage!" * 9, b"II*\0\xff", b"MM\0*\0\0\0\x08\xff\xff"])
+def test_broken_exif_harms_no_pixel(kind, garbage):
+    broken = encode(crop(PLATE), kind, exif=b"Exif\0\0" + garbage, dpi=(72, 72))
+    assert difference(load_photo(broken).pixels, load_photo(encode(crop(PLATE), kind)).pixels) == 0
+
+
+def png_chunk(kind, body):
+    return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+
+
+@pytest.mark.parametrize("place", [33, -12], ids=["before the pixels", "after them"])
+@pytest.mark.parametrize(
+    "chunk",
+    [
+        png_chunk(b"iTXt", b"XML:com.adobe.xmp\0\1\0\0\0" + zlib.compress(b" " * 3_000_000)),
+        png_chunk(b"iCCP", b"profile\0\0" + zlib.compress(bytes(3_000_000))),
+        png_chunk(b"tEXt", b"Comment\0text")[:-1] + b"?",
+    ],
+    ids=["large XMP", "large profile", "wrong checksum"],
+)
+def test_large_or_broken_png_metadata_harms_no_pixel(chunk, place):
+    data = turned(Image.fromarray(crop(PLATE)), 6, "PNG")
+    assert difference(load_photo(data[:place] + chunk + data[place:]).pixels, crop(PLATE)) == 0
+
+
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"restart_marker_blocks": 1}], ids=str)
+def test_a_jpeg_may_lack_its_end_marker_but_no_pixel(options):
+    data = encode(crop(PLATE), **options)
+    for missing in (1, 2):
+        assert difference(load_photo(data[:-missing]).pixels, load_photo(data).pixels) == 0
+    last_scan = data.rindex(b"\xff\xda")
+    for length in range(last_scan + 20, len(data) - 20, 3):
+        with pytest.raises(PhotoError, match="cut off"):
+            load_photo(data[:length])
+
+
+@pytest.mark.parametrize(("kind", "mode"), [("PNG", "RGB"), ("PNG", "P"), ("TIFF", "L"), ("HEIF", "RGB")])
+def test_reducing_in_strips_equals_reducing_at_once(scene, kind, mode):
+    options = {"enc_params": {"preset": "ultrafast"}} if kind == "HEIF" else {}
+    data = encode(scene.resize((3301, 271)).convert(mode), kind, **options)
+    whole = Image.open(io.BytesIO(data)).convert("RGB").reduce(2)
+    assert difference(load_photo(data).pixels, np.asarray(whole)) == 0
+
+
+def test_bytes_in_any_container_are_one_photo(tmp_path):
+    data, written = encode(crop(PLATE)), io.BytesIO()
+    written.write(data)
+    with (write_files(tmp_path, {"a.jpg": data}) / "a.jpg").open("rb") as file:
+        sources = (bytearray(data), memoryview(data), io.BytesIO(data), written, file)
+        assert {load_photo(source).digest for source in sources} == {load_photo(data).digest}
+    with pytest.raises(PhotoError, match="closed file"):
+        load_photo(file)
+
+
+@pytest.mark.parametrize("source", [None, crop(PLATE), io.StringIO("text")], ids=["None", "array", "text"])
+def test_any_other_object_is_refused_by_its_type(source):
+    with pytest.raises(PhotoError, match=f"a binary file, not {type(source).__name__}"):
+        load_photo(source)
+
+
 def test_the_content_decides_and_not_the_extension(tmp_path):
     files = {"a.JPG": encode(crop(PLATE), "PNG"), "b.png": encode(crop(PLATE)), "c.jpeg": HEIC.read_bytes()}
     write_files(tmp_path, files)
@@ -165,14 +235,14 @@ def test_a_missing_file_and_a_folder_are_told_apart(tmp_path):
     assert "a folder" in refusal(tmp_path)
 
 
-@pytest.mark.parametrize("kind", photos.FORMATS)
+@pytest.mark.parametrize("kind", FORMATS)
 def test_a_cut_off_file_gets_one_line(tmp_path, kind):
     data = HEIC.read_bytes() if kind == "HEIF" else encode(crop(PLATE), kind)
     for length in (10, 100, len(data) // 2):
         assert "cut off" in refusal(write_files(tmp_path, {"a.jpg": data[:length]}) / "a.jpg")
 
 
-@pytest.mark.parametrize("side", [int(photos.MAX_PIXELS**0.5) + 1, 100_000])
+@pytest.mark.parametrize("side", [int(MAX_PIXELS**0.5) + 1, 100_000])
 def test_too_many_pixels_are_refused_from_the_header(tmp_path, side):
     data = bytearray(encode(crop(PLATE), "PNG"))  # its pixels would be far too few, were they decoded
     data[16:24] = struct.pack(">II", side, side)

@@ -9,11 +9,13 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
+from retrieval import memory
 from retrieval.arrays import Floats, Pixels
 from retrieval.errors import SettingsError
 
 # RapidOCR downloads other models into the folder of these two.
 _BUNDLED = {"det": "PP-OCRv6_det_small.onnx", "rec": "PP-OCRv6_rec_small.onnx"}
+_BYTES_PER_PIXEL = 140  # the detector's measured peak, with its input
 
 onnxruntime.disable_telemetry_events()  # for Windows, and for a program that loaded it before this package
 
@@ -56,5 +58,6 @@ class Network:
 
     def run(self, pixels: Pixels) -> Floats:
         """Run one RGB picture. The networks take BGR planes scaled to -1..1."""
-        planes = np.ascontiguousarray(pixels.transpose(2, 0, 1)[None, ::-1], dtype=np.float32) / 127.5 - 1
-        return np.asarray(self.session.run(None, {self.session.get_inputs()[0].name: planes})[0][0])
+        with memory.reserved(_BYTES_PER_PIXEL * pixels.shape[0] * pixels.shape[1]):
+            planes = np.ascontiguousarray(pixels.transpose(2, 0, 1)[None, ::-1], np.float32) / 127.5 - 1
+            return np.asarray(self.session.run(None, {self.session.get_inputs()[0].name: planes})[0][0])
