@@ -13,21 +13,12 @@ from tempfile import TemporaryDirectory
 from benchmarks.workbench import Split
 from retrieval import CLASSIC, DEFAULT, Encoding, Gallery, Stage
 from retrieval.cli.output import print_table
+from retrieval.cues import CUES
 from retrieval.locations import DEMO_GALLERY, DEMO_QUERIES
 
 VARIANTS = [
     *((stage.heading, DEFAULT, stage) for stage in Stage),
-    *(
-        (f"Without {cue}", DEFAULT.replace(**{weight: 0}), Stage.EXPANSION)
-        for cue, weight in (
-            ("plate text", "text_weight"),
-            ("appearance", "appearance_weight"),
-            ("HOG", "hog_weight"),
-            ("LBP", "lbp_weight"),
-            ("characters", "character_weight"),
-            ("geometry", "geometry_weight"),
-        )
-    ),
+    *((f"Without {cue.name}", DEFAULT.replace(**{cue.setting: 0}), Stage.EXPANSION) for cue in CUES),
     ("BoF for ASMK", DEFAULT.replace(encoding=Encoding.BOF), Stage.EXPANSION),
     ("VLAD for ASMK", DEFAULT.replace(encoding=Encoding.VLAD), Stage.EXPANSION),
     ("Classic", CLASSIC, Stage.EXPANSION),
@@ -35,9 +26,9 @@ VARIANTS = [
 
 
 def print_cues(gallery: Gallery, folders: dict[str, Path]) -> None:
-    trials = [gallery.trial(folder, sample=400) for folder in folders.values()]
+    query_sets = [gallery.query_set(folder, sample=400) for folder in folders.values()]
     rows = [
-        (name, *(f"{trial.average_precisions(settings, stage).mean():.4f}" for trial in trials))
+        (name, *(f"{query_set.average_precisions(settings, stage).mean():.4f}" for query_set in query_sets))
         for name, settings, stage in VARIANTS
     ]
     print_table("mAP by stage, and the final mAP with one thing changed", ("", *folders), rows)

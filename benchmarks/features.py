@@ -69,15 +69,15 @@ def time_features(split: Split, work: Path) -> Iterator[Timing]:
         cold("index", split.gallery, *index),
     )
     yield "Evaluate each photo against the rest", 1000 * seconds(gallery.evaluate), cold("evaluate", *index)
-    trial, axis = gallery.trial(), np.linspace(0, 2, 11).tolist()
+    query_set, axis = gallery.query_set(), np.linspace(0, 2, 11).tolist()
     yield (
         "Heat map of 11×11",
-        1000 * seconds(lambda: sweep(trial, DEFAULT, {"hog_weight": axis, "lbp_weight": axis})),
+        1000 * seconds(lambda: sweep(query_set, DEFAULT, {"hog_weight": axis, "lbp_weight": axis})),
         None,
     )
     yield (
         "Auto-tune",
-        1000 * seconds(lambda: auto_tune(gallery.trial(sample=300), DEFAULT)),
+        1000 * seconds(lambda: auto_tune(gallery.query_set(sample=300), DEFAULT)),
         cold("tune", *index),
     )
     model = load_model(DEMO_CHARACTERS)

@@ -31,7 +31,7 @@ from retrieval.errors import StorageError
 from retrieval.folders import find_photos
 from retrieval.headers import MAX_PIXELS
 from retrieval.index import manifest
-from retrieval.index.snapshot import Snapshot
+from retrieval.index.store import Index
 from retrieval.locations import DEMO_GALLERY
 from retrieval.photos import MAX_BYTES
 
@@ -62,10 +62,10 @@ class Photos:
         return target
 
 
-def contents(index: Path) -> list[list[str]] | None:
+def contents(index: Path) -> list[str] | None:
     """The files of an index whose every byte is sound. It is empty without an index, and None for damage."""
     try:
-        return Snapshot.open(index, thorough=True).paths if (index / manifest.NAME).exists() else []
+        return Index.open(index, thorough=True).paths if (index / manifest.NAME).exists() else []
     except StorageError:
         return None
 
@@ -122,7 +122,7 @@ class Job:
 def manifest_folder(index: Path) -> Path | None:
     """The generation that the manifest names."""
     exists = (index / manifest.NAME).exists()
-    return manifest.generation_folder(index, manifest.read_manifest(index).generation) if exists else None
+    return (index / manifest.read_manifest(index).catalogue.path).parent if exists else None
 
 
 def kills(photos: Photos, count: int, work: Path) -> Iterator[Row]:

@@ -12,7 +12,9 @@ from retrieval.choices import Encoding, LabelSource, Region, Stage, Verdict
 from retrieval.errors import PlateSearchError
 
 if TYPE_CHECKING:
-    from retrieval.gallery import Gallery, Query, build, read_plates
+    from retrieval.gallery import Gallery, build, read_plates
+    from retrieval.query import Query
+    from retrieval.reading import Plate, PlateReader, Reading
     from retrieval.settings import CLASSIC, DEFAULT, Settings
 
 __all__ = [
@@ -21,8 +23,11 @@ __all__ = [
     "Encoding",
     "Gallery",
     "LabelSource",
+    "Plate",
+    "PlateReader",
     "PlateSearchError",
     "Query",
+    "Reading",
     "Region",
     "Settings",
     "Stage",
@@ -39,5 +44,5 @@ def __getattr__(name: str) -> object:
     """Import the engine at its first use, so that `--help` does not wait for it."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = "settings" if name in ("CLASSIC", "DEFAULT", "Settings") else "gallery"
-    return getattr(import_module(f"{__name__}.{module}"), name)
+    homes = dict.fromkeys(("CLASSIC", "DEFAULT", "Settings"), "settings") | {"Reading": "reading"}
+    return getattr(import_module(f"{__name__}.{homes.get(name, 'gallery')}"), name)

@@ -2,33 +2,35 @@
 
 import os
 import time
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from retrieval.arrays import Pixels
+from retrieval.arrays import Mask
 from retrieval.choices import LabelSource, Stage
-from retrieval.errors import SettingsError, StorageError
-from retrieval.evaluation.queries import QuerySet
+from retrieval.cues import TABLES
+from retrieval.cues.appearance import ASMK
+from retrieval.errors import SettingsError
+from retrieval.evaluation.queries import QuerySource
+from retrieval.evaluation.query_set import QuerySet
 from retrieval.evaluation.report import Evaluation, Scores
-from retrieval.evaluation.trial import Trial
 from retrieval.index.build import BuildReport, build_index
-from retrieval.index.describe import describe_query
-from retrieval.index.manifest import DESCRIPTORS, REBUILD, outdated, read_manifest
-from retrieval.index.records import Record, plates_of
-from retrieval.index.snapshot import Snapshot
-from retrieval.labels import label_photos, plain
-from retrieval.photos import PhotoSource, fit, load_photo
+from retrieval.index.catalogue import File
+from retrieval.index.describe import as_draft, at_full_size, at_most, describe_query
+from retrieval.index.manifest import read_manifest
+from retrieval.index.store import Index
+from retrieval.index.tables import THUMBNAIL
+from retrieval.labels import Labels, label_photos, plain
+from retrieval.photos import PhotoSource, load_photo
 from retrieval.progress import Progress, silent
-from retrieval.reading import PlateReader, choose_reader
-from retrieval.reading.plates import Plate
-from retrieval.search.answer import Answer
-from retrieval.search.answering import Search, answer_typed
-from retrieval.search.explanation import Explanation, explain
+from retrieval.query import Query
+from retrieval.reading import Plate, PlateReader, choose_reader
+from retrieval.search.answers import answer_typed
 from retrieval.search.grouping import group_by_plate
-from retrieval.search.probe import Lookup, Probe
+from retrieval.search.results import Answer
 from retrieval.settings import DEFAULT, Settings
 
 Folder = str | os.PathLike[str]
@@ -40,14 +42,17 @@ def build(
     folder: Folder,
     index: Folder,
     *,
-    labels: LabelSource | None = None,
+    labels: LabelSource | str | None = None,
     models: Folder | None = None,
     reader: PlateReader | None = None,
     replace: bool = False,
     progress: Progress = silent,
 ) -> BuildReport:
     """Index a photo folder or a zip of one, or bring its index up to date."""
-    return build_index(Path(folder), Path(index), choose_reader(reader, models), labels, progress, replace)
+    if labels not in (None, *LabelSource):
+        raise SettingsError(f"labels: {labels!r} is none of {', '.join(LabelSource)}")
+    source, reader = LabelSource(labels) if labels else None, choose_reader(reader, models)
+    return build_index(Path(folder), Path(index), reader, TABLES, source, replace, progress)
 
 
 def read_plates(
@@ -55,109 +60,102 @@ def read_plates(
 ) -> list[Plate]:
     """A photo's plates and other lines, best first, with corners in pixels of the upright photo."""
     loaded = load_photo(photo)
-    scale = np.divide(loaded.size, loaded.pixels.shape[1::-1], dtype=np.float32)
-    plates = choose_reader(reader, models).read(loaded.pixels)
-    return [replace(plate, corners=plate.corners * scale) for plate in plates]
-
-
-@dataclass(frozen=True, eq=False)
-class Query:
-    """A described photo. Searching with it again, under any settings, only ranks."""
-
-    preview: Pixels  # the upright photo, at a size to show
-    seconds: float  # how long describing it took
-    _gallery: "Gallery" = field(repr=False)
-    _record: Record = field(repr=False)
-    _searches: dict[int | None, Search] = field(default_factory=dict, repr=False)
-
-    @property
-    def size(self) -> tuple[int, int]:
-        """The upright photo's width and height, in which its plates' corners are given."""
-        width, height = self._record["file"]["size"][0].tolist()
-        return width, height
-
-    @property
-    def plates(self) -> list[Plate]:
-        return plates_of(self._record)
-
-    def search(self, settings: Settings = DEFAULT, plate: int | None = None) -> Answer:
-        """`plate` picks one of `plates`; by default the likeliest leads and the others count less."""
-        return self._search(plate).answer(settings)
-
-    def explain(self, photo: int, settings: Settings = DEFAULT, plate: int | None = None) -> Explanation:
-        """The evidence for a result's `photo`."""
-        return explain(self._search(plate).probe, self.preview, photo, settings.region)
-
-    def _search(self, plate: int | None) -> Search:
-        if plate not in self._searches:
-            if plate is not None and not 0 <= plate < len(self._record["plates"]):
-                raise SettingsError(f"no such plate: {len(self._record['plates'])} were read in the photo")
-            self._searches[plate] = Search(
-                Probe(self._gallery.lookup, self._record, plate), self._gallery.labels
-            )
-        return self._searches[plate]
+    return at_full_size(choose_reader(reader, models).read(loaded.pixels), loaded)
 
 
 class Gallery:
-    """An index as it stood when it was opened. Threads can share one."""
+    """The photos of an index, as it stood when it was opened. Threads may search one at once."""
 
-    def __init__(self, snapshot: Snapshot, reader: PlateReader) -> None:
-        self._snapshot, self._reader = snapshot, reader
-        self.paths = [names[0] for names in snapshot.paths]
-        self.labels = label_photos(self.paths, snapshot.manifest.labels)
-        self.lookup = Lookup(snapshot)
+    def __init__(
+        self, index: Index, reader: PlateReader, labels: Labels, allowed: Mask | None = None
+    ) -> None:
+        self.index, self.reader, self.labels, self._allowed = index, reader, labels, allowed
+        self.paths = index.paths
 
     @classmethod
     def open(
         cls, index: Folder, models: Folder | None = None, *, reader: PlateReader | None = None
     ) -> "Gallery":
-        snapshot, reader = Snapshot.open(Path(index)), choose_reader(reader, models)
-        if snapshot.manifest.reader != reader.identity:
-            raise StorageError(
-                f"{index}: made with another reader model; name that model's folder, or {REBUILD}"
-            )
-        if snapshot.manifest.descriptors != DESCRIPTORS:
-            raise outdated(Path(index))
-        return cls(snapshot, reader)
+        opened = Index.open(Path(index))
+        return cls(opened, choose_reader(reader, models), label_photos(opened.paths, opened.manifest.labels))
 
     def __len__(self) -> int:
         return len(self.paths)
 
     def is_current(self) -> bool:
         """False once the index has been updated; open it again to see the change."""
-        return read_manifest(self._snapshot.index) == self._snapshot.manifest
+        return read_manifest(self.index.folder) == self.index.manifest
 
-    def search(self, photo: PhotoSource, settings: Settings = DEFAULT, plate: int | None = None) -> Answer:
+    def is_outdated(self) -> bool:
+        """Whether another reader or release described the photos. `build` then describes them again."""
+        return self.index.is_outdated(self.reader.identity, TABLES)
+
+    def with_photos(self, photos: Mapping[str, PhotoSource | Query]) -> "Gallery":
+        """This gallery and a few more photos, by name, which are held in memory and have no labels.
+
+        This gallery stays as it is, and the new one shares its tables and look-ups.
+        """
+        drafts = [
+            (File(name), as_draft(self.describe(photo, name).description, TABLES))
+            for name, photo in photos.items()
+        ]
+        index = self.index.with_photos(drafts, TABLES)
+        added = len(index) - len(self)
+        labels = replace(self.labels, values=self.labels.values + (None,) * added)
+        allowed = None if self._allowed is None else np.pad(self._allowed, (0, added), constant_values=True)
+        return Gallery(index, self.reader, labels, allowed)
+
+    def among(self, photos: Iterable[int]) -> "Gallery":
+        """This gallery, with its searches limited to some of its photos."""
+        allowed = np.zeros(len(self), bool)
+        allowed[list(photos)] = True
+        return Gallery(
+            self.index,
+            self.reader,
+            self.labels,
+            allowed if self._allowed is None else allowed & self._allowed,
+        )
+
+    def search(
+        self, photo: PhotoSource | Query, settings: Settings = DEFAULT, plate: int | None = None
+    ) -> Answer:
         """Rank the gallery for a photo's file or bytes."""
         return self.describe(photo).search(settings, plate)
 
     def search_text(self, typed: str, settings: Settings = DEFAULT) -> Answer:
         """Rank the gallery for a typed plate, where `?` is any one character and `*` any run of them."""
-        return answer_typed(self.lookup, self.labels, typed, settings)
+        candidates = np.ones(len(self), bool) if self._allowed is None else self._allowed
+        return answer_typed(self.index, self.labels, typed, settings, candidates)
 
-    def describe(self, photo: PhotoSource, name: str | None = None) -> Query:
-        """Do the slow half of a search. `name` stands for the photo in error messages."""
+    def describe(self, photo: PhotoSource | Query, name: str | None = None) -> Query:
+        """Do the slow half of a search. `name` stands for the photo in error messages.
+
+        A query of a gallery that shares this one's index is taken over without being described again.
+        """
+        if isinstance(photo, Query):
+            if photo.index.vocabularies is not self.index.vocabularies:
+                raise SettingsError("the query was described for another index; describe its photo again")
+            return replace(photo, index=self.index, labels=self.labels, allowed=self._allowed)
         started = time.perf_counter()
         loaded = load_photo(photo, name)
-        record = describe_query(loaded, self._reader, self._snapshot.vocabularies)
-        preview = (
-            loaded.pixels if max(loaded.pixels.shape) <= _PREVIEW_SIDE else fit(loaded.pixels, _PREVIEW_SIDE)
-        )
-        return Query(preview, time.perf_counter() - started, self, record)
+        description = describe_query(loaded, self.reader, self.index.vocabularies, ahead=[ASMK])
+        preview, seconds = at_most(loaded.pixels, _PREVIEW_SIDE), time.perf_counter() - started
+        return Query(description, preview, seconds, self.index, self.labels, self._allowed)
 
     def as_query(self, photo: int) -> Query:
         """A gallery photo as a query, from what the index holds of it."""
-        return Query(load_photo(self.thumbnail(photo)).pixels, 0.0, self, self._snapshot.record(photo))
+        description = self.index.photo(photo)
+        return Query(description, description.thumbnail, 0.0, self.index, self.labels, self._allowed)
 
     def thumbnail(self, photo: int) -> bytes:
         """As WebP."""
-        return self._snapshot.rows("thumbnail", photo).tobytes()
+        return self.index.photo(photo).rows(THUMBNAIL).tobytes()
 
     @cached_property
     def groups(self) -> dict[str | None, list[int]]:
         """Photos by label or, without labels, by the plate read in them. None holds the rest."""
         if self.labels.source is LabelSource.NONE:
-            return group_by_plate(self.lookup)
+            return group_by_plate(self.index)
         groups: dict[str | None, list[int]] = {}
         for photo, label in enumerate(self.labels.values):
             groups.setdefault(label and plain(label), []).append(photo)
@@ -179,11 +177,13 @@ class Gallery:
         progress: Progress = silent,
     ) -> Evaluation:
         """Score a query folder or, without one, each gallery photo against the rest."""
-        return self._query_set(queries, sample).evaluate(settings, progress)
+        return self._query_source(queries, sample).evaluate(settings, progress)
 
-    def trial(self, queries: Folder | None = None, sample: int = 120, progress: Progress = silent) -> Trial:
+    def query_set(
+        self, queries: Folder | None = None, sample: int = 120, progress: Progress = silent
+    ) -> QuerySet:
         """Prepare labelled queries for evaluating, sweeping and tuning many settings."""
-        return self._query_set(queries, sample).trial(progress)
+        return self._query_source(queries, sample).prepare(progress)
 
-    def _query_set(self, queries: Folder | None, sample: int) -> QuerySet:
-        return QuerySet(self.lookup, self.labels, self._reader, Path(queries) if queries else None, sample)
+    def _query_source(self, queries: Folder | None, sample: int) -> QuerySource:
+        return QuerySource(self.index, self.labels, self.reader, Path(queries) if queries else None, sample)

@@ -2,11 +2,13 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import ConfigDict, Field, ValidationError, create_model
 
-from retrieval.choices import Encoding, Region
+from retrieval.choices import Encoding, Region, Stage
+from retrieval.cues import CUES
+from retrieval.cues.cue import Cue, Options
 from retrieval.errors import SettingsError
 
 Weight = Annotated[float, Field(ge=0, le=2)]
@@ -16,34 +18,24 @@ def _setting(default: Any, title: str, description: str, **bounds: Any) -> Any:
     return Field(default, title=title, description=description, **bounds)
 
 
-class Settings(BaseModel):
+if TYPE_CHECKING:
+    _CueSettings = Options
+else:  # a type checker cannot follow fields that come from a list
+    _CueSettings = create_model(
+        "CueSettings",
+        __base__=Options,
+        **{cue.setting: (Weight, _setting(cue.weight, f"{cue.title} weight", cue.help)) for cue in CUES},
+    )
+
+
+class Settings(_CueSettings):
     """How to rank. No setting changes the index or a photo's descriptors."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
-    encoding: Encoding = _setting(Encoding.ASMK, "Encoding", "How two photos' SIFT keypoints are compared.")
-    text_weight: Weight = _setting(1.0, "Plate text weight", "How much a similar plate reading counts.")
-    appearance_weight: Weight = _setting(0.2, "Appearance weight", "How much a similar look counts.")
-    standardise: bool = _setting(
-        True, "Standardise appearance", "Score a photo by how far it stands out from the rest of the gallery."
-    )
-
     shortlist: int = _setting(30, "Shortlist", "How many photos the re-rank looks at closely.", ge=1, le=200)
     initial_weight: Weight = _setting(
         1.0, "Initial score weight", "How much of the initial search's score the re-rank keeps."
-    )
-    hog_weight: Weight = _setting(0.4, "HOG weight", "How much similar outlines and edges count.")
-    lbp_weight: Weight = _setting(0.4, "LBP weight", "How much a similar fine texture counts.")
-    region: Region = _setting(
-        Region.PLATE,
-        "HOG and LBP look at",
-        "The straightened plate, as far as it was read, or the whole photo.",
-    )
-    character_weight: Weight = _setting(
-        0.4, "Character weight", "How much agreement counts, character by character, between the readings."
-    )
-    geometry_weight: Weight = _setting(
-        0.4, "Geometry weight", "How much keypoints count that match in the same arrangement."
     )
     kept: int = _setting(
         10, "Kept after re-rank", "How many re-ranked photos are shown and can expand the query.", ge=1, le=50
@@ -66,6 +58,11 @@ class Settings(BaseModel):
         True, "Build on the re-rank", "Add the neighbours to the re-ranked score, or else to the initial one."
     )
     results: int = _setting(10, "Results", "How many photos the final ranking shows.", ge=1, le=50)
+
+    def weights(self, stage: Stage) -> dict[Cue, float]:
+        """The weights of a stage's cues. One of weight 0 is left out, so that it is never computed."""
+        weights = {cue: getattr(self, cue.setting) for cue in CUES if cue.stage is stage}
+        return {cue: weight for cue, weight in weights.items() if weight}
 
     def replace(self, **changes: object) -> "Settings":
         """A copy with some values changed, and checked."""
@@ -97,19 +94,14 @@ class Settings(BaseModel):
             raise SettingsError(f"{path}: not a JSON settings file ({error})") from None
 
 
-DEFAULT = Settings()
-CLASSIC = Settings(
+DEFAULT = Settings.model_validate({})
+CLASSIC = DEFAULT.replace(
+    **{cue.setting: cue.classic_weight for cue in CUES},
     encoding=Encoding.BOF,
-    text_weight=0,
-    appearance_weight=1,
     standardise=False,
     shortlist=15,
     initial_weight=0,
-    hog_weight=0.5,
-    lbp_weight=0.6,
     region=Region.PHOTO,
-    character_weight=0,
-    geometry_weight=0,
     kept=10,
     expansion=5,
     expansion_weight=1,

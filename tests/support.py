@@ -11,12 +11,26 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from retrieval import Plate, Reading
 from tools.demo import Shot, draw_photo, draw_plate_crop, random_vehicle
 
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "tests" / "fixtures"
 
 PLATES = ("KT482XM", "BR7H35", "W916ZEA", "HD27C84", "M538PVA", "FA604LU", "XC91R27", "N375GKE")
+
+
+class FixedReader:
+    """A reader that finds one text, filling the picture, in any photo."""
+
+    def __init__(self, text):
+        self.identity, self.text = f"always {text}", text
+
+    def read(self, pixels):
+        height, width = pixels.shape[:2]
+        return [
+            Plate(Reading.certain(self.text), np.array([[0, 0], [width, 0], [width, height], [0, height]]))
+        ]
 
 
 def vehicle(plate, two_line=False):

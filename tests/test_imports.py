@@ -10,10 +10,12 @@ PACKAGE = ROOT / "retrieval"
 LAYERS = (
     "features",
     "reading",
-    "cues",
     "index",
+    "cues",
+    "settings",
     "search",
     "evaluation",
+    "query",
     "gallery",
     "characters",
     "ui",

@@ -55,10 +55,10 @@ def tune(
         except SettingsError:
             raise SettingsError(f"{out}: exists and is not a settings file, so it is left alone") from None
     with progress_bar() as progress:
-        trial = retrieval.Gallery.open(index, models).trial(queries, sample, progress)
-        tuned = auto_tune(trial, start, progress)
+        query_set = retrieval.Gallery.open(index, models).query_set(queries, sample, progress)
+        tuned = auto_tune(query_set, start, progress)
     if as_json:
-        print_json(tuned.to_dict() | {"note": trial.note})
+        print_json(tuned.to_dict() | {"note": query_set.note})
     else:
         changes = [
             (name, getattr(start, name), value)
@@ -67,7 +67,7 @@ def tune(
         ]
         if changes:
             print_table("", ("Setting", "Was", "Tuned"), changes)
-        print_line(trial.note)
+        print_line(query_set.note)
         print_line(tuned.describe())
     if out:
         tuned.settings.save(out)

@@ -8,30 +8,31 @@ import numpy as np
 
 from retrieval.arrays import Integers
 from retrieval.choices import LabelSource, Stage
+from retrieval.cues.cue import Search
 from retrieval.errors import LabelError, PhotoError
+from retrieval.evaluation.query_set import LabelledQuery, QuerySet
 from retrieval.evaluation.report import Evaluation, Scores
-from retrieval.evaluation.trial import LabelledQuery, Trial
 from retrieval.folders import find_photos
 from retrieval.index.describe import describe_query
+from retrieval.index.store import Index
 from retrieval.labels import Labels, label_photos, plain
 from retrieval.photos import load_photo
 from retrieval.progress import Progress
 from retrieval.reading import PlateReader
-from retrieval.search.evidence import Evidence
-from retrieval.search.probe import Lookup, Probe
-from retrieval.search.stages import rank
-from retrieval.settings import DEFAULT, Settings
+from retrieval.settings import Settings
 from retrieval.workers import in_parallel
 
 _CELLS = 300_000  # queries × photos ranked at once
-_RIVALS = 15  # of a large gallery, a trial keeps each query's best wrong answers, and all the right ones
 
 
-class QuerySet:
-    """Queries are described as they are needed, so a large set never sits in memory."""
+class QuerySource:
+    """The labelled queries of a folder or a gallery.
+
+    They are described as they are needed, so a large set never sits in memory.
+    """
 
     def __init__(
-        self, lookup: Lookup, labels: Labels, reader: PlateReader, folder: Path | None, sample: int
+        self, index: Index, labels: Labels, reader: PlateReader, folder: Path | None, sample: int
     ) -> None:
         """Without a `folder`, each gallery photo is a query. At most `sample` are used, chosen by a seed."""
         if labels.source is LabelSource.NONE:
@@ -39,15 +40,15 @@ class QuerySet:
                 "this gallery has no labels: name its sub-folders or files after their plates, "
                 "or index it with --labels folder or --labels name"
             )
-        self._lookup, self._labels, self._reader, self._folder = lookup, labels, reader, folder
+        self._index, self._labels, self._reader, self._folder = index, labels, reader, folder
         self.skipped: list[str] = []
         known = sorted({plain(value) for value in labels.values if value})
         self._numbers = {label: number for number, label in enumerate(known)}
-        self.plates = self._number(labels)
-        self._sizes = np.bincount(self.plates[self.plates >= 0])
+        self._gallery_labels = self._number(labels)
+        self._sizes = np.bincount(self._gallery_labels[self._gallery_labels >= 0])
 
-        names = find_photos(folder) if folder else [paths[0] for paths in lookup.snapshot.paths]
-        plates = (self._number_files(folder, names) if folder else self.plates).tolist()
+        names = find_photos(folder) if folder else index.paths
+        plates = (self._number_files(folder, names) if folder else self._gallery_labels).tolist()
         usable = [
             row for row, plate in enumerate(plates) if plate >= 0 and (folder or self._sizes[plate] > 1)
         ]
@@ -71,9 +72,9 @@ class QuerySet:
         return " ".join(parts)
 
     def evaluate(self, settings: Settings, progress: Progress) -> Evaluation:
-        queries, batch = self._describe(progress), max(_CELLS // len(self.plates), 1)
+        queries, batch = self._describe(progress), max(_CELLS // len(self._gallery_labels), 1)
         parts = [
-            Trial(some, self.plates).evaluate(settings)
+            QuerySet(some, self._gallery_labels).evaluate(settings)
             for some in iter(lambda: list(islice(queries, batch)), [])
         ]
         stages = {stage: Scores.join([part.stages[stage] for part in parts]) for stage in Stage}
@@ -81,21 +82,8 @@ class QuerySet:
             [name for part in parts for name in part.queries], stages, self.note, tuple(sorted(self.skipped))
         )
 
-    def trial(self, progress: Progress) -> Trial:
-        queries = list(self._describe(progress))
-        if len(queries) * len(self.plates) <= _CELLS:
-            return Trial(queries, self.plates, self.note)
-        rivals = [
-            rank(Evidence([query.probe]), DEFAULT).stages[Stage.EXPANSION].order[0] for query in queries
-        ]
-        wrong = [
-            order[self.plates[order] != query.plate][:_RIVALS]
-            for order, query in zip(rivals, queries, strict=True)
-        ]
-        right = np.flatnonzero(np.isin(self.plates, [query.plate for query in queries]))
-        photos = np.unique(np.concatenate([right, *wrong]))
-        note = f"{self.note} They are ranked among {len(photos)} photos: the right ones and close rivals."
-        return Trial(queries, self.plates, note, photos)
+    def prepare(self, progress: Progress) -> QuerySet:
+        return QuerySet(list(self._describe(progress)), self._gallery_labels, self.note)
 
     def _number(self, labels: Labels) -> Integers:
         """Each label's number in the gallery, or -1."""
@@ -123,19 +111,23 @@ class QuerySet:
             raise LabelError(min(self.skipped)) if self.skipped else self._nothing_to_find()
 
     def _query(self, entry: tuple[int, str, int]) -> LabelledQuery | None:
-        (row, name, plate), snapshot = entry, self._lookup.snapshot
+        row, name, plate = entry
         try:
             if self._folder:
-                record = describe_query(
-                    load_photo(self._folder / name, name), self._reader, snapshot.vocabularies
+                query = describe_query(
+                    load_photo(self._folder / name, name), self._reader, self._index.vocabularies
                 )
             else:
-                record = snapshot.record(row)
+                query = self._index.photo(row)
         except PhotoError as error:
             self.skipped.append(str(error))
             return None
-        probe = Probe(self._lookup, record)
-        if self._sizes[plate] == 1 and probe.itself is not None and self.plates[probe.itself] == plate:
+        search = Search(self._index, query)
+        if (
+            self._sizes[plate] == 1
+            and search.itself is not None
+            and self._gallery_labels[search.itself] == plate
+        ):
             self._copies.append(name)
             return None
-        return LabelledQuery(name, plate, probe)
+        return LabelledQuery(name, plate, search)

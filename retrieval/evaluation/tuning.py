@@ -1,4 +1,4 @@
-"""Explore and tune the settings on a trial."""
+"""Explore and tune the settings on a set of labelled queries."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,20 +9,16 @@ import numpy as np
 
 from retrieval.arrays import Floats, Integers
 from retrieval.choices import Stage
+from retrieval.cues import CUES
 from retrieval.errors import LabelError
-from retrieval.evaluation.trial import Trial
+from retrieval.evaluation.query_set import QuerySet
 from retrieval.progress import Progress, silent
 from retrieval.settings import Settings
 from retrieval.workers import in_parallel
 
 _WEIGHTS = (0, 0.1, 0.25, 0.5, 0.75, 1, 1.5, 2)
 CANDIDATES: dict[str, Sequence[float]] = {
-    "appearance_weight": _WEIGHTS,
-    "hog_weight": _WEIGHTS,
-    "lbp_weight": _WEIGHTS,
-    "character_weight": _WEIGHTS,
-    "geometry_weight": _WEIGHTS,
-    "text_weight": _WEIGHTS,
+    **{cue.setting: _WEIGHTS for cue in CUES},
     "expansion_weight": _WEIGHTS,
     "sharpness": (0, 2, 4, 8, 12, 20, 30),
     "expansion": (0, 1, 2, 3, 5, 7, 10),
@@ -36,7 +32,7 @@ _RESAMPLES = 2000
 
 
 def sweep(
-    trial: Trial, settings: Settings, axes: Mapping[str, Sequence[float]], stage: Stage = Stage.EXPANSION
+    queries: QuerySet, settings: Settings, axes: Mapping[str, Sequence[float]], stage: Stage = Stage.EXPANSION
 ) -> Floats:
     """A stage's mAP for every combination of the axes' values, with one dimension for each axis."""
     variants = [
@@ -44,7 +40,7 @@ def sweep(
     ]
     means = [
         precisions.mean()
-        for precisions in in_parallel(lambda variant: trial.average_precisions(variant, stage), variants)
+        for precisions in in_parallel(lambda variant: queries.average_precisions(variant, stage), variants)
     ]
     return np.reshape(means, [len(values) for values in axes.values()])
 
@@ -80,27 +76,27 @@ class Tuned:
         return vars(self) | {"settings": self.settings.model_dump(mode="json"), "gain_is_real": self.is_real}
 
 
-def auto_tune(trial: Trial, start: Settings, progress: Progress = silent, seed: int = 0) -> Tuned:
+def auto_tune(queries: QuerySet, start: Settings, progress: Progress = silent, seed: int = 0) -> Tuned:
     """Improve one setting at a time on half of the plates, then measure the result on the others."""
     rng = np.random.default_rng(seed)
-    plates = rng.permutation(np.unique(trial.plates))
+    plates = rng.permutation(np.unique(queries.labels))
     if len(plates) < _FEWEST_PLATES:
         raise LabelError(
             f"tuning needs queries of at least {_FEWEST_PLATES} plates, and there are {len(plates)}"
         )
-    tuning = np.isin(trial.plates, plates[::2])
-    first = trial.average_precisions(start)
+    tuning = np.isin(queries.labels, plates[::2])
+    first = queries.average_precisions(start)
     best, precisions = start, first
     steps = list(CANDIDATES.items()) * _ROUNDS
     for done, (name, values) in enumerate(steps, 1):
         variants = [best.replace(**{name: value}) for value in values]
-        tried = list(in_parallel(trial.average_precisions, variants))
+        tried = list(in_parallel(queries.average_precisions, variants))
         winner = int(np.argmax([candidate[tuning].mean() for candidate in tried]))
         if (tried[winner] - precisions)[tuning].mean() > _WORTHWHILE:
             best, precisions = variants[winner], tried[winner]
         progress("Tuning", done, len(steps))
     held = ~tuning
-    interval = _interval((precisions - first)[held], trial.plates[held], rng)
+    interval = _interval((precisions - first)[held], queries.labels[held], rng)
     return Tuned(
         best,
         float(first[held].mean()),

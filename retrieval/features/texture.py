@@ -7,10 +7,11 @@ import cv2
 import numpy as np
 from skimage.feature import hog, local_binary_pattern
 
-from retrieval.arrays import Array, Floats, Pixels, unit
+from retrieval.arrays import Array, Floats, Pixels
 from retrieval.features.light import ink_on_light, stretch, stretch_text
 from retrieval.photos import resize, to_grey
 
+_ZOOM = 3
 _ORIENTATIONS = 9
 _LBP_RADIUS = 3
 _LBP_POINTS = 24
@@ -26,26 +27,26 @@ class Texture:
     is_text: bool
 
     @cached_property
-    def dtype(self) -> np.dtype[np.void]:
+    def lengths(self) -> dict[str, int]:
         hog_cells = (self.width // self.hog_cell) * (self.height // self.hog_cell)
         lbp_cells = (self.width // self.lbp_cell[0]) * (self.height // self.lbp_cell[1])
-        return np.dtype([("hog", "u1", hog_cells * _ORIENTATIONS), ("lbp", "u1", lbp_cells * _PATTERNS)])
+        return {"hog": hog_cells * _ORIENTATIONS, "lbp": lbp_cells * _PATTERNS}
 
-    def describe(self, pixels: Pixels) -> Array:
-        """A record of `dtype`. Both descriptors compare by cosine."""
-        grey = self._prepare(pixels)
-        record = np.zeros((), self.dtype)
-        record["hog"], record["lbp"] = _to_bytes(self._hog(grey)), _to_bytes(self._lbp(grey))
-        return record
+    def hog(self, pixels: Pixels) -> Array:
+        return _to_bytes(self._hog(self._prepare(pixels)))
 
-    def draw(self, pixels: Pixels, zoom: int = 3) -> tuple[Pixels, Pixels]:
-        """Grey pictures of what HOG and LBP see."""
-        grey = self._prepare(pixels)
-        large = resize(grey, self.width * zoom, self.height * zoom)
-        cell = (self.hog_cell * zoom,) * 2
+    def lbp(self, pixels: Pixels) -> Array:
+        return _to_bytes(self._lbp(self._prepare(pixels)))
+
+    def draw_hog(self, pixels: Pixels) -> Pixels:
+        large = resize(self._prepare(pixels), self.width * _ZOOM, self.height * _ZOOM)
+        cell = (self.hog_cell * _ZOOM,) * 2
         _, edges = hog(large, _ORIENTATIONS, cell, (1, 1), visualize=True, transform_sqrt=True)
-        patterns = (_patterns(grey) * 255 // (_PATTERNS - 1)).astype(np.uint8)
-        return _to_bytes(np.sqrt(edges)), patterns.repeat(zoom, axis=0).repeat(zoom, axis=1)
+        return _to_bytes(np.sqrt(edges))
+
+    def draw_lbp(self, pixels: Pixels) -> Pixels:
+        patterns = (_patterns(self._prepare(pixels)) * 255 // (_PATTERNS - 1)).astype(np.uint8)
+        return np.asarray(patterns.repeat(_ZOOM, axis=0).repeat(_ZOOM, axis=1))
 
     def _prepare(self, pixels: Pixels) -> Pixels:
         grey = resize(to_grey(pixels), self.width, self.height)
@@ -78,15 +79,11 @@ class Texture:
         rows, columns = np.indices(grey.shape)
         cells = rows // self.lbp_cell[1] * across + columns // self.lbp_cell[0]
         bins = (cells * _PATTERNS + _patterns(grey)).ravel()
-        return np.sqrt(np.bincount(bins, minlength=self.dtype["lbp"].shape[0]))
+        return np.sqrt(np.bincount(bins, minlength=self.lengths["lbp"]))
 
 
 PLATE_TEXTURE = Texture(96, 32, hog_cell=8, lbp_cell=(8, 16), is_text=True)
 PHOTO_TEXTURE = Texture(64, 64, hog_cell=8, lbp_cell=(16, 16), is_text=False)
-
-
-def cosines(descriptor: Array, others: Array) -> Floats:
-    return np.asarray(unit(others) @ unit(descriptor))
 
 
 def _patterns(grey: Pixels) -> Array:

@@ -1,44 +1,74 @@
-"""Describe photos: all the slow work, which depends on no setting."""
+"""Describe photos from their pixels: the slow work, which depends on no setting."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
 
-from retrieval.features.sift import Keypoints, find_keypoints
-from retrieval.index import records
-from retrieval.index.records import Record
-from retrieval.index.vocabulary import Vocabularies
-from retrieval.photos import Photo
-from retrieval.reading import PlateReader
+import numpy as np
+
+from retrieval.arrays import Pixels
+from retrieval.features.regions import straighten
+from retrieval.features.sift import find_keypoints
+from retrieval.features.vocabulary import Vocabularies
+from retrieval.index.description import Description
+from retrieval.index.tables import Table
+from retrieval.photos import Photo, fit
+from retrieval.reading import Plate, PlateReader
 from retrieval.workers import one_thread_each, side_jobs
 
-_WORDS_PER_QUERY_DESCRIPTOR = 3
+THUMBNAIL_SIDE = 288
+_PLATE_PICTURE = (144, 48)
 
 
-@dataclass(frozen=True, eq=False)
-class Draft:
-    """A gallery photo, described as far as it can be without a vocabulary."""
-
-    record: Record
-    keypoints: Keypoints
-
-    @classmethod
-    def of(cls, photo: Photo, reader: PlateReader) -> "Draft":
-        plates = records.plate_rows(photo.pixels, reader.read(photo.pixels))
-        record = records.photo_rows(photo) | records.thumbnail_rows(photo.pixels) | plates
-        return cls(record, find_keypoints(photo.pixels))
-
-    def finish(self, vocabularies: Vocabularies) -> Record:
-        return self.record | records.keypoint_rows(self.keypoints, vocabularies)
+def describe_photo(photo: Photo, reader: PlateReader) -> Description:
+    """A gallery photo's description, as yet without vocabularies."""
+    description = Description()
+    _add_appearance(description, photo)
+    _add_plates(description, photo, reader)
+    return description
 
 
-def describe_query(photo: Photo, reader: PlateReader, vocabularies: Vocabularies) -> Record:
-    """Read the plate on this thread while another describes the appearance."""
+def describe_query(
+    photo: Photo, reader: PlateReader, vocabularies: Vocabularies, ahead: Iterable[Table] = ()
+) -> Description:
+    """Read the plates on this thread, while another finds the keypoints and fills the tables in `ahead`."""
+    description = Description()
+    description.vocabularies, description.is_query = vocabularies, True
 
-    def appearance() -> Record:
-        keypoints = find_keypoints(photo.pixels)
-        return records.photo_rows(photo) | records.keypoint_rows(
-            keypoints, vocabularies, _WORDS_PER_QUERY_DESCRIPTOR
-        )
+    def add_appearance() -> None:
+        _add_appearance(description, photo)
+        for table in ahead:
+            description.rows(table)
 
     with one_thread_each():
-        looks = side_jobs.submit(appearance)
-        return records.plate_rows(photo.pixels, reader.read(photo.pixels)) | looks.result()
+        appearance = side_jobs.submit(add_appearance)
+        _add_plates(description, photo, reader)
+        appearance.result()
+    return description
+
+
+def as_draft(photo: Description, tables: Iterable[Table]) -> Description:
+    """A description that is ready to be indexed under any vocabularies, and holds no pixels meanwhile."""
+    draft = Description({table: photo.rows(table) for table in tables if not table.uses_vocabulary}.get)
+    draft.keypoints = photo.keypoints
+    return draft
+
+
+def at_full_size(plates: list[Plate], photo: Photo) -> list[Plate]:
+    """Plates that were read in the photo's reduced pixels, moved to those of the whole photo."""
+    scale = np.divide(photo.size, photo.pixels.shape[1::-1], dtype=np.float32)
+    return [plate.scaled(scale) for plate in plates]
+
+
+def _add_appearance(description: Description, photo: Photo) -> None:
+    description.digest, description.size = photo.digest, photo.size
+    description.thumbnail = at_most(photo.pixels, THUMBNAIL_SIDE)
+    description.keypoints = find_keypoints(photo.pixels)
+
+
+def _add_plates(description: Description, photo: Photo, reader: PlateReader) -> None:
+    plates = reader.read(photo.pixels)
+    description.plates = at_full_size(plates, photo)
+    description.plate_pictures = [straighten(photo.pixels, plate.corners, _PLATE_PICTURE) for plate in plates]
+
+
+def at_most(pixels: Pixels, side: int) -> Pixels:
+    return pixels if max(pixels.shape[:2]) <= side else fit(pixels, side)

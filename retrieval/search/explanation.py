@@ -5,16 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from retrieval.arrays import Floats, Pixels
-from retrieval.choices import Region
+from retrieval.cues import CUES, characters, geometry
+from retrieval.cues.cue import Options, Pair, Search
+from retrieval.cues.gallery_plates import GalleryPlates
+from retrieval.cues.text import counterparts, text_scores
+from retrieval.cues.textures import plate_pictures
 from retrieval.features.sift import GRID
-from retrieval.features.texture import PHOTO_TEXTURE, PLATE_TEXTURE
-from retrieval.index.records import plate_picture
-from retrieval.photos import load_photo
-from retrieval.reading.plates import PLATE_LIKE
-from retrieval.search.probe import Probe
-
-Pair = tuple[Pixels, Pixels]
-"""The query's picture, then the result's."""
 
 
 @dataclass(frozen=True)
@@ -30,37 +26,29 @@ class Explanation:
     keypoints: Floats  # (count, 2, 2): x and y in each of `photos`, for each verified match
     plates: Pair | None  # straightened; None unless both photos have one
     characters: list[AlignedCharacter]
-    hog: Pair  # of the plates or of the whole photos, whichever counted more
-    lbp: Pair
+    pictures: dict[str, Pair]  # by cue: what it sees, for those that can draw it
 
 
-def explain(probe: Probe, query: Pixels, photo: int, region: Region) -> Explanation:
-    snapshot = probe.lookup.snapshot
-    record = snapshot.record(photo)
-    photos = (query, load_photo(record["thumbnail"].tobytes()).pixels)
+def explain(search: Search, preview: Pixels, photo: int, options: Options) -> Explanation:
+    photos = (preview, search.index.photo(photo).thumbnail)
     sides = np.array([max(picture.shape[:2]) for picture in photos])
-    keypoints = probe.verify(photo).pairs * sides[:, None] / GRID
-
-    plates, characters = None, []
-    row = int(probe.lookup.texts.counterparts(probe.text.cosines, np.array([photo]))[0])
-    if probe.text.plate is not None and probe.text.likeness >= PLATE_LIKE and row >= 0:
-        theirs = plate_picture(record, row - snapshot.starts["plates"][photo])
-        plates = (load_photo(plate_picture(probe.record, probe.text.plate)).pixels, load_photo(theirs).pixels)
-        characters = _align(probe, row)
-
-    if plates and region is Region.PLATE and probe.text.trust >= 0.5:
-        ours, others = map(PLATE_TEXTURE.draw, plates)
-    else:
-        ours, others = map(PHOTO_TEXTURE.draw, photos)
-    return Explanation(photos, keypoints, plates, characters, (ours[0], others[0]), (ours[1], others[1]))
+    keypoints = geometry.verify_photo(search, photo).pairs * sides[:, None] / GRID
+    plates = plate_pictures(search, photo)
+    pictures = {cue.name: cue.draw(search, photo, options) for cue in CUES if cue.draw}
+    return Explanation(photos, keypoints, plates, _align(search, photo) if plates else [], pictures)
 
 
-def _align(probe: Probe, row: int) -> list[AlignedCharacter]:
-    assert probe.plate is not None
-    comparison, theirs = probe.compare_with(np.array([row])), probe.lookup.texts.readings[row]
+def _align(search: Search, photo: int) -> list[AlignedCharacter]:
+    text = search.cached(text_scores)
+    assert text.plate is not None
+    plates = counterparts(search.index, text.cosines, np.array([photo]))
+    comparison, theirs = (
+        characters.compare_with(search, plates),
+        search.index.cached(GalleryPlates).texts[plates[0]],
+    )
     aligned, done = [], 0
     for ours, partner, agreement in zip(
-        probe.plate.text, comparison.partners[0], comparison.agreements[0], strict=True
+        search.query.plates[text.plate].text, comparison.partners[0], comparison.agreements[0], strict=True
     ):
         if partner >= 0:
             aligned += [AlignedCharacter("", skipped, 0) for skipped in theirs[done:partner]]

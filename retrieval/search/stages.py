@@ -1,109 +1,103 @@
-"""The three stages. Each scores every photo for every query as a sum of named shares."""
+"""The three stages. Each scores every photo for every search as a sum of named shares."""
 
 import time
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from retrieval.arrays import Floats, Integers
 from retrieval.choices import Stage
-from retrieval.search.evidence import Evidence
-from retrieval.search.probe import CLOSE_CUES
+from retrieval.search.scorer import Scorer
 from retrieval.settings import Settings
+
+EXPANSION = "expansion"
+"""The name of the share that the neighbours add."""
 
 _NEGLIGIBLE = 0.02  # a neighbour with less of the weight is not worth a search
 
 
 @dataclass(frozen=True, eq=False)
 class Scored:
-    """All are (queries, photos). A photo that is the query itself comes last in `order`."""
+    """All are (searches, photos). Photos that are no candidates come last in `order`."""
 
     shares: dict[str, Floats]  # by cue; they add up to the scores
     scores: Floats
-    order: Integers  # columns, best first
+    order: Integers  # photos, best first
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
     stages: dict[Stage, Scored]
     seconds: dict[Stage, float]
-    neighbours: Integers  # (queries, k) columns that the expansion drew on
-    neighbour_weights: Floats  # (queries, k)
+    neighbours: Integers  # (searches, k) the photos that the expansion drew on
+    neighbour_weights: Floats  # (searches, k)
 
 
-def rank(evidence: Evidence, settings: Settings) -> Outcome:
+def rank(scorer: Scorer, settings: Settings) -> Outcome:
     clock = [time.perf_counter()]
-    initial = initial_search(evidence, settings)
+    initial = initial_search(scorer, settings)
     clock.append(time.perf_counter())
-    reranked = rerank(evidence, settings, initial)
+    reranked = rerank(scorer, settings, initial)
     clock.append(time.perf_counter())
-    neighbours, weights = choose_neighbours(evidence, settings, reranked)
+    neighbours, weights = choose_neighbours(scorer, settings, reranked)
     base = reranked if settings.keep_rerank else initial
-    final = expand(evidence, settings, base, neighbours, weights) if weights.size else reranked
+    final = expand(scorer, settings, base, neighbours, weights) if weights.any() else reranked
     clock.append(time.perf_counter())
     stages = dict(zip(Stage, (initial, reranked, final), strict=True))
     return Outcome(stages, dict(zip(Stage, np.diff(clock).tolist(), strict=True)), neighbours, weights)
 
 
-def initial_search(evidence: Evidence, settings: Settings) -> Scored:
-    """Fuse the plate's text with the photo's appearance."""
-    text, appearance = evidence.text, evidence.appearance(settings)
-    return _sorted(
-        evidence, {"text": settings.text_weight * text, "appearance": settings.appearance_weight * appearance}
-    )
+def initial_search(scorer: Scorer, settings: Settings) -> Scored:
+    """Score the whole gallery by the cues that are quick enough for that."""
+    weights = settings.weights(Stage.INITIAL).items()
+    return _sorted(scorer, {cue.name: weight * scorer.scores(cue, settings) for cue, weight in weights})
 
 
-def rerank(evidence: Evidence, settings: Settings, initial: Scored) -> Scored:
-    """Reorder the shortlist after a close look. The rest keep their order behind it."""
-    length = min(settings.shortlist, len(evidence.photos))
-    shortlists, rows = initial.order[:, :length], np.arange(len(initial.order))[:, None]
-    weights = (settings.hog_weight, settings.lbp_weight, settings.character_weight, settings.geometry_weight)
-    looks = evidence.close_look(shortlists, settings.region) * np.array(weights, np.float32)
-    is_query = evidence.is_query[rows, shortlists]
-    shares = {cue: settings.initial_weight * share for cue, share in initial.shares.items()}
-    for cue, look in zip(CLOSE_CUES, np.moveaxis(looks, 2, 0), strict=True):
-        # Only the lead over the shortlist's worst counts, so that being looked at is no bonus in itself.
-        worst = np.where(is_query, look.max(axis=1, keepdims=True), look).min(axis=1, keepdims=True)
-        shares[cue] = np.zeros_like(initial.scores)
-        shares[cue][rows, shortlists] = look - worst
-    scores = _total(evidence, shares)
-    order = initial.order.copy()
-    order[:, :length] = shortlists[rows, np.argsort(-scores[rows, shortlists], axis=1, kind="stable")]
+def rerank(scorer: Scorer, settings: Settings, initial: Scored) -> Scored:
+    """Reorder the shortlist by the slower cues. The rest keep their order behind it."""
+    shortlists, rows = initial.order[:, : settings.shortlist], np.arange(len(initial.order))[:, None]
+    is_candidate = scorer.candidates[rows, shortlists]
+    shares: dict[str, Floats] = {
+        cue: settings.initial_weight * share for cue, share in initial.shares.items()
+    }
+    for cue, weight in settings.weights(Stage.RERANK).items():
+        values = weight * scorer.scores(cue, settings, shortlists)
+        # Only the lead over the shortlist's worst counts, so that being shortlisted is no bonus in itself.
+        worst = np.where(is_candidate, values, values.max(axis=1, keepdims=True)).min(axis=1, keepdims=True)
+        shares[cue.name] = np.zeros(initial.scores.shape, np.float32)
+        shares[cue.name][rows, shortlists] = values - worst
+    scores, order = _total(scorer, shares), initial.order.copy()
+    order[:, : settings.shortlist] = shortlists[rows, best_first(scores[rows, shortlists])]
     return Scored(shares, scores, order)
 
 
-def choose_neighbours(evidence: Evidence, settings: Settings, reranked: Scored) -> tuple[Integers, Floats]:
+def choose_neighbours(scorer: Scorer, settings: Settings, reranked: Scored) -> tuple[Integers, Floats]:
     """The best photos, weighted by the softmax of their scores so that weak ones cause no drift."""
-    count = min(settings.expansion, settings.kept, settings.shortlist, len(evidence.photos) - 1)
-    neighbours = reranked.order[:, :count]
-    scores = np.take_along_axis(reranked.scores, neighbours, axis=1)
-    weights = np.exp(settings.sharpness * (scores - scores[:, :1]))
+    neighbours = reranked.order[:, : min(settings.expansion, settings.kept, settings.shortlist)]
+    is_candidate = np.take_along_axis(scorer.candidates, neighbours, axis=1)
+    scores = np.where(is_candidate, np.take_along_axis(reranked.scores, neighbours, axis=1), 0)
+    weights = np.exp(settings.sharpness * np.minimum(scores - scores[:, :1], 0)) * is_candidate
     weights[weights < _NEGLIGIBLE * weights.sum(axis=1, keepdims=True)] = 0
-    return neighbours, weights / weights.sum(axis=1, keepdims=True)
+    return neighbours, weights / np.maximum(weights.sum(axis=1, keepdims=True), 1)
 
 
-def expand(
-    evidence: Evidence, settings: Settings, base: Scored, neighbours: Integers, weights: Floats
-) -> Scored:
-    """Search again with the neighbours: each lends its plate and its appearance, whichever cue found it.
+def expand(scorer: Scorer, settings: Settings, base: Scored, neighbours: Integers, weights: Floats) -> Scored:
+    """Add the neighbours' own initial searches, so that a photo found by one cue brings those of another.
 
     The query counts as much as the best neighbour. With equal weights and cosines, that ranks as searching
     with the mean of their vectors does.
     """
-    text, appearance = evidence.lent(neighbours, settings.expansion_weight * weights, settings)
-    own = weights[:, :1]
-    shares: dict[str, Floats] = {cue: own * share for cue, share in base.shares.items()}
-    shares["expansion"] = settings.text_weight * text + settings.appearance_weight * appearance
-    return _sorted(evidence, shares)
-
-
-def _total(evidence: Evidence, shares: dict[str, Floats]) -> Floats:
-    return np.where(evidence.is_query, -np.inf, sum(shares.values())).astype(np.float32)
-
-
-def _sorted(evidence: Evidence, shares: dict[str, Floats]) -> Scored:
-    scores = _total(evidence, shares)
-    return Scored(shares, scores, best_first(scores))
+    rows, places = np.nonzero(weights)
+    photos, columns = np.unique(neighbours[rows, places], return_inverse=True)
+    mix = csr_array((weights[rows, places], (rows, columns)), shape=(len(weights), len(photos)))
+    found = np.zeros((len(photos), base.scores.shape[1]), np.float32)
+    for cue, weight in settings.weights(Stage.INITIAL).items():
+        found += weight * np.array(
+            [scorer.neighbour_scores(cue, settings, photo) for photo in photos.tolist()]
+        )
+    shares: dict[str, Floats] = {cue: weights[:, :1] * share for cue, share in base.shares.items()}
+    return _sorted(scorer, shares | {EXPANSION: settings.expansion_weight * (mix @ found)})
 
 
 def best_first(scores: Floats) -> Integers:
@@ -111,3 +105,12 @@ def best_first(scores: Floats) -> Integers:
     bits = (0 - scores).view(np.int32)
     keys = (bits ^ (bits >> 31 & 0x7FFFFFFF)).astype(np.int64) << 32 | np.arange(scores.shape[-1])
     return np.asarray(np.sort(keys, axis=-1) & 0xFFFFFFFF)
+
+
+def _total(scorer: Scorer, shares: dict[str, Floats]) -> Floats:
+    return np.where(scorer.candidates, sum(shares.values()), -np.inf).astype(np.float32)
+
+
+def _sorted(scorer: Scorer, shares: dict[str, Floats]) -> Scored:
+    scores = _total(scorer, shares)
+    return Scored(shares, scores, best_first(scores))

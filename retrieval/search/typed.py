@@ -8,10 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from retrieval.arrays import Array, Floats
+from retrieval.cues.gallery_plates import GalleryPlates
+from retrieval.cues.grams import count_grams
+from retrieval.cues.text import gram_cosines
 from retrieval.errors import SettingsError
+from retrieval.index.store import Index
 from retrieval.reading.formats import MARKS, may_lack_mark
 from retrieval.reading.readings import LONGEST, Reading, as_on_plates
-from retrieval.search.texts import Texts, confidences
 
 EXACT, SAME_SHAPE, LOOK_ALIKE, INSIDE = 1.0, 0.9, 0.8, 0.6
 """The best score for a reading that fits as typed, but for O/0 and I/1, but for look-alikes, or in part."""
@@ -26,7 +29,7 @@ _ANY_MARK = "".join(map(chr, MARKS))
 @dataclass(frozen=True, eq=False)
 class TypedScores:
     pattern: str
-    rows: Floats  # (gallery plates,)
+    scores: Floats  # (gallery plates,)
     matches: Array  # (photos,) bool
     likely: Array  # (photos,) bool
 
@@ -48,11 +51,11 @@ def tidy(typed: str) -> str:
     return pattern
 
 
-def score_typed(texts: Texts, typed: str) -> TypedScores:
-    pattern = tidy(typed)
-    tiers = fit_tiers(pattern, texts.readings)
-    doubt = 1 - confidences(texts.plates) * texts.plates["likeness"]
-    nearest = _NEAREST * texts.cosines(Reading.certain(pattern))
+def score_typed(index: Index, typed: str) -> TypedScores:
+    pattern, texts = tidy(typed), index.cached(GalleryPlates)
+    tiers = fit_tiers(pattern, texts.texts)
+    doubt = 1 - texts.confidences * texts.table["probability"]
+    nearest = _NEAREST * gram_cosines(index, count_grams(Reading.certain(pattern)))
     rows = np.where(tiers > 0, tiers - _TIER_WIDTH * doubt, nearest).astype(np.float32)
     # Wildcards must not make matches of signs, but a word typed in full may be a vanity plate.
     counts = texts.is_plate | (pattern.isalnum() & texts.is_leading)

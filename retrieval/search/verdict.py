@@ -5,12 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from retrieval.arrays import Array, Integers
-from retrieval.choices import Encoding, Verdict
+from retrieval.choices import Verdict
+from retrieval.cues import appearance, geometry
+from retrieval.cues.characters import compare, compare_with
+from retrieval.cues.cue import Search
+from retrieval.cues.gallery_plates import GalleryPlates
+from retrieval.cues.text import text_scores
 from retrieval.features.regions import extent
 from retrieval.reading.plates import CLEAR, LEGIBLE, PLATE_LIKE
 from retrieval.reading.readings import lengths_of
-from retrieval.search.characters import compare
-from retrieval.search.probe import CLOSE_CUES, Probe
+from retrieval.search.scorer import Scorer
+from retrieval.settings import DEFAULT
 
 _WORTH_COMPARING = 0.2  # the n-gram cosine below which two readings are too far apart to match
 _MOST_CONFLICT = 0.55
@@ -28,20 +33,21 @@ class Judgement:
     matches: Array  # (photos,) bool
 
 
-def judge(probe: Probe) -> Judgement:
-    texts, plate = probe.lookup.texts, probe.plate
-    matches = np.zeros(len(probe.lookup.snapshot), bool)
-    if plate is None or probe.text.likeness < PLATE_LIKE:
+def judge(search: Search) -> Judgement:
+    texts, text = search.index.cached(GalleryPlates), search.cached(text_scores)
+    matches = np.zeros(len(search.index), bool)
+    if text.plate is None or text.probability < PLATE_LIKE:
         return Judgement(Verdict.NO_PLATE, matches)
+    plate = search.query.plates[text.plate]
     tiny = np.prod(extent(plate.corners)) < _TINY * len(plate.text)
-    near = (probe.text.cosines >= _WORTH_COMPARING) & texts.is_plate & (texts.owners != probe.itself)
+    near = (text.cosines >= _WORTH_COMPARING) & texts.is_plate & search.candidates[texts.owners]
     rows = np.flatnonzero(near)
-    comparison = probe.compare_with(rows)
+    comparison = compare_with(search, rows)
     agree = comparison.score >= (_LEAST_AGREEMENT_IF_TINY if tiny else _LEAST_AGREEMENT)
     agree &= (comparison.conflict <= _MOST_CONFLICT) & (plate.confidence >= LEGIBLE)
     if agree.any():
         # A doubtful reading may agree with two different plates. Then the closer one wins.
-        readings = texts.plates["characters"][rows[agree]]
+        readings = texts.table["characters"][rows[agree]]
         closest = readings[comparison.score[agree].argmax()]
         same = compare(closest[: lengths_of(closest)], readings).conflict < _ANOTHER_PLATE
         matches[texts.owners[rows[agree][same]]] = True
@@ -51,22 +57,20 @@ def judge(probe: Probe) -> Judgement:
     return Judgement(Verdict.ABSENT if believed else Verdict.UNREAD, matches)
 
 
-def likely_finds(probe: Probe, judgement: Judgement, best: Integers) -> Array:
+def likely_finds(scorer: Scorer, judgement: Judgement, best: Integers) -> Array:
     """(photos,) bool: no match, but probably the same vehicle. `best` is the head of the final ranking.
 
     Such a photo looks the same, and more so than any that clearly shows another plate. If the query's plate
     was not read, the best photo stands in for it, and brings the photos of its own plate along.
     """
-    lookup, matches = probe.lookup, judgement.matches
-    geometry = probe.close_look(best)[:, 0, CLOSE_CUES.index("geometry")]
-    alike = (geometry >= _SAME_VEHICLE) & (probe.appearance(Encoding.ASMK, True)[best] >= _STANDS_OUT)
-    likely = np.zeros(len(lookup.snapshot), bool)
+    index, matches = scorer.index, judgement.matches
+    verified, looks = (scorer.scores(cue.CUE, DEFAULT, best[None])[0] for cue in (geometry, appearance))
+    alike = (verified >= _SAME_VEHICLE) & (looks >= _STANDS_OUT)
+    likely = np.zeros(len(index), bool)
     if judgement.verdict in (Verdict.UNREAD, Verdict.NO_PLATE) and alike.any():
         stand_in = int(best[alike][0])
-        likely = judge(Probe(lookup, lookup.snapshot.record(stand_in))).matches
+        likely = judge(Search(index, index.photo(stand_in))).matches
         likely[stand_in] = True
-    other_plate = lookup.texts.has_clear_plate[best] & ~matches[best] & ~likely[best]
-    likely[best[alike & ~other_plate & (geometry > geometry[other_plate].max(initial=0))]] = True
-    if probe.itself is not None:
-        likely[probe.itself] = False
-    return np.asarray(likely & ~matches)
+    other_plate = index.cached(GalleryPlates).has_clear_plate[best] & ~matches[best] & ~likely[best]
+    likely[best[alike & ~other_plate & (verified > verified[other_plate].max(initial=0))]] = True
+    return np.asarray(likely & ~matches & scorer.candidates[0])

@@ -8,23 +8,32 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from retrieval.choices import Encoding, Region, Stage
+from retrieval.cues import CUES
 from retrieval.settings import PRESETS, Settings, bounds
 from retrieval.ui.visitor import Visitor
 
+
+def _of_cues(stage: Stage, prominent: bool) -> list[str]:
+    """The weights of a stage's cues that are always in view, or the other weights and the cues' options."""
+    cues = [cue for cue in CUES if cue.stage is stage]
+    options = [] if prominent else [option for cue in cues for option in cue.options]
+    return [*(cue.setting for cue in cues if cue.is_prominent == prominent), *dict.fromkeys(options)]
+
+
 MAIN = {
-    Stage.INITIAL: ("shortlist", "appearance_weight"),
-    Stage.RERANK: ("hog_weight", "lbp_weight", "kept"),
+    Stage.INITIAL: ("shortlist", *_of_cues(Stage.INITIAL, True)),
+    Stage.RERANK: (*_of_cues(Stage.RERANK, True), "kept"),
     Stage.EXPANSION: ("expansion", "results"),
 }
 MORE = {
-    Stage.INITIAL: ("encoding", "text_weight", "standardise"),
-    Stage.RERANK: ("initial_weight", "character_weight", "geometry_weight", "region"),
+    Stage.INITIAL: (*_of_cues(Stage.INITIAL, False),),
+    Stage.RERANK: ("initial_weight", *_of_cues(Stage.RERANK, False)),
     Stage.EXPANSION: ("expansion_weight", "sharpness", "keep_rerank"),
 }
 _PURPOSES = {
     Stage.INITIAL: "Scores every photo by its plate's text and its appearance, and makes a shortlist.",
     Stage.RERANK: "Looks closely at the shortlist: outlines, texture, characters and geometry.",
-    Stage.EXPANSION: "Searches again with the best photos, which lend their plates and their looks.",
+    Stage.EXPANSION: "Searches again with the best photos, by their plates and their appearance.",
 }
 _OPTIONS: dict[StrEnum, str] = {
     Encoding.ASMK: "ASMK",

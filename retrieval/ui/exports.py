@@ -4,7 +4,7 @@ import csv
 import io
 import json
 
-from retrieval.search.answer import Answer
+from retrieval.search.results import Answer
 from retrieval.settings import Settings
 
 _COLUMNS = ("rank", "path", "score", "match", "likely", "plate", "label")

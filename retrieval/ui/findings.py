@@ -6,7 +6,7 @@ import numpy as np
 
 from retrieval.choices import Stage
 from retrieval.labels import plain
-from retrieval.search.answer import Answer, Result
+from retrieval.search.results import Answer, Result
 from retrieval.settings import Settings
 from retrieval.ui.library import Library
 from retrieval.ui.subjects import Described

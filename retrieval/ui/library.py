@@ -127,9 +127,9 @@ class Library:
         return Described(query, name, next(filter(None, labels), None) if self.is_labelled else None)
 
     def _prepare(self, place: str | None, progress: Progress) -> Study:
-        trial = self.gallery.trial(
+        query_set = self.gallery.query_set(
             self._queries / place if self._queries and place else None, progress=progress
         )
         kind = Kind.QUERY if place else Kind.PHOTO
-        paths = (Path(place or "", query.name).as_posix() for query in trial.queries)
-        return Study(trial, [Subject(kind, path) for path in paths])
+        paths = (Path(place or "", query.name).as_posix() for query in query_set.queries)
+        return Study(query_set, [Subject(kind, path) for path in paths])

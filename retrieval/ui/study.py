@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from retrieval.choices import Stage
-from retrieval.evaluation.trial import Trial
+from retrieval.evaluation.query_set import QuerySet
 from retrieval.evaluation.tuning import sweep
 from retrieval.progress import Progress
 from retrieval.settings import Settings, bounds
@@ -41,10 +41,10 @@ def steps(name: str) -> list[float]:
 class Study:
     """Threads can share one."""
 
-    def __init__(self, trial: Trial, subjects: list[Subject]) -> None:
-        """`subjects` are the trial's queries, as the Search page takes them."""
-        self.trial, self._subjects = trial, subjects
-        self.evaluate = lru_cache(64)(trial.evaluate)
+    def __init__(self, query_set: QuerySet, subjects: list[Subject]) -> None:
+        """`subjects` are the query_set's queries, as the Search page takes them."""
+        self.query_set, self._subjects = query_set, subjects
+        self.evaluate = lru_cache(64)(query_set.evaluate)
         self._row = lru_cache(512)(self._sweep_row)
 
     def heat_map(
@@ -81,4 +81,4 @@ class Study:
         }
 
     def _sweep_row(self, settings: Settings, name: str, stage: Stage) -> list[float]:
-        return list(sweep(self.trial, settings, {name: steps(name)}, stage).tolist())
+        return list(sweep(self.query_set, settings, {name: steps(name)}, stage).tolist())

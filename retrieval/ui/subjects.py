@@ -6,7 +6,7 @@ from functools import cached_property
 
 from retrieval.arrays import Pixels
 from retrieval.characters import crop_plate
-from retrieval.gallery import Query
+from retrieval.query import Query
 from retrieval.ui.pictures import picture_address
 
 

@@ -2,21 +2,15 @@
 
 import streamlit as st
 
-from retrieval.search.answer import Result
+from retrieval.cues import CUES
+from retrieval.search.results import Result
+from retrieval.search.stages import EXPANSION
 from retrieval.ui.blocks import block
 from retrieval.ui.findings import Finding
 from retrieval.ui.subjects import Kind, Subject
 from retrieval.ui.visitor import current_visitor
 
-_CUES = {
-    "text": "Plate text",
-    "appearance": "Appearance",
-    "hog": "HOG",
-    "lbp": "LBP",
-    "characters": "Characters",
-    "geometry": "Geometry",
-    "expansion": "Neighbours",
-}
+_TITLES = {cue.name: cue.title for cue in CUES} | {EXPANSION: "Neighbours"}
 
 
 @st.dialog("Why this photo?", width="large")
@@ -33,5 +27,5 @@ def show_why(finding: Finding, result: Result) -> None:
         result=result,
         journey=finding.journey(result.photo),
         explanation=finding.photo.query.explain(result.photo, finding.settings, finding.plate),
-        cues=_CUES,
+        titles=_TITLES,
     )

@@ -33,14 +33,6 @@ def test_batches_do_not_change_the_figures(gallery, monkeypatch):
     assert gallery.evaluate(CLASSIC).to_dict() == whole
 
 
-def test_a_trial_on_part_of_a_large_gallery_keeps_every_right_photo(gallery, monkeypatch):
-    monkeypatch.setattr(queries, "_CELLS", 1)
-    monkeypatch.setattr(queries, "_RIVALS", 1)
-    trial = gallery.trial(sample=2)
-    assert "ranked among" in trial.note
-    assert trial.evaluate(CLASSIC.replace(results=50)).stages[Stage.EXPANSION].recall.tolist() == [1, 1]
-
-
 def test_a_sample_is_declared_and_repeatable(gallery):
     first, second = gallery.evaluate(sample=5), gallery.evaluate(sample=5)
     assert (len(first.queries), first.queries) == (5, second.queries)

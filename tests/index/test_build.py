@@ -4,17 +4,17 @@ import os
 import shutil
 import sys
 import tempfile
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from retrieval import CLASSIC, DEFAULT, Encoding, Gallery, LabelSource, Verdict, build
-from retrieval.errors import FolderError, StorageError
-from retrieval.index import build as building
-from retrieval.index import survey
+from retrieval.errors import FolderError, SettingsError, StorageError
+from retrieval.index import survey, update
 from retrieval.reading.ppocr.reader import Reader
-from tests.support import PLATES, crop, crops, encode, read_files, write_files, zipped
+from tests.support import PLATES, FixedReader, crop, crops, encode, read_files, write_files, zipped
 
 EVERY_WAY = (DEFAULT, CLASSIC, DEFAULT.replace(encoding=Encoding.VLAD))
 
@@ -81,7 +81,7 @@ def test_small_updates_add_up_to_a_new_vocabulary(folder, index):
 
 
 def test_photos_beyond_the_vocabularys_sample_are_indexed_or_skipped(folder, tmp_path, monkeypatch):
-    monkeypatch.setattr(building, "_SAMPLE_PHOTOS", 4)
+    monkeypatch.setattr(update, "_SAMPLE_PHOTOS", 4)
     report = build(write_files(folder, {f"{n}.jpg": b"bad %d" % n for n in range(3)}), tmp_path / "new")
     assert (report.photos, len(report.skipped)) == (6, 3)
     assert len(Gallery.open(tmp_path / "new").search_text("*").matches()) == 6
@@ -240,3 +240,86 @@ def test_a_refused_zip_is_named_and_makes_no_index(tmp_path):
     with pytest.raises(FolderError, match=r"a\.zip: .* leads outside"):
         build(tmp_path / "a.zip", tmp_path / "index")
     assert not (tmp_path / "index").exists()
+
+
+def test_labels_can_be_named_by_a_string(folder, index):
+    assert build(folder, index, labels="none").labels.startswith("No labels")
+    with pytest.raises(SettingsError, match="auto, folder, name, none"):
+        build(folder, index, labels="nothing")
+
+
+def test_a_gallery_knows_its_index_after_a_change_of_directory(index, monkeypatch):
+    monkeypatch.chdir(index.parent)
+    gallery = Gallery.open(index.name)
+    monkeypatch.chdir(index)
+    assert gallery.is_current()
+
+
+@pytest.fixture
+def disk(folder, index, tmp_path):
+    """Where one plate's sub-folder really lies; the photo folder holds a link to it."""
+    disk = (folder / PLATES[0]).rename(tmp_path / "disk")
+    (folder / PLATES[0]).symlink_to(disk)
+    build(folder, index)
+    return disk
+
+
+@pytest.mark.parametrize("leaves_a_mount_point", [False, True])
+def test_photos_on_an_unplugged_disk_stay_until_replaced(folder, index, disk, leaves_a_mount_point):
+    disk.rename(disk.with_name("unplugged"))
+    if leaves_a_mount_point:
+        disk.mkdir()
+    report = build(write_files(folder, crops(PLATES[3:])), index)
+    assert (report.photos, report.removed, report.new_vocabulary) == (11, 0, False)
+    assert [line.split(":")[0] for line in report.skipped] == [f"{PLATES[0]}/{n}.jpg" for n in (0, 1)]
+    assert len(Gallery.open(index).search(encode(crop(PLATES[0], 50))).matches()) == 2
+    assert build(folder, index, replace=True).removed == 2
+
+
+def test_a_photo_deleted_from_a_linked_disk_goes(folder, index, disk):
+    (disk / "0.jpg").unlink()
+    assert build(folder, index).removed == 1
+
+
+def test_a_photo_without_read_permission_stays(folder, index, monkeypatch):
+    locked, open_path = folder / PLATES[0] / "0.jpg", Path.open
+
+    def refuse(path, *args, **named):  # root, as which CI runs, may read any file
+        if path == locked:
+            raise PermissionError(13, "Permission denied")
+        return open_path(path, *args, **named)
+
+    os.utime(locked, (0, 0))
+    monkeypatch.setattr(Path, "open", refuse)
+    report = build(folder, index)
+    assert (report.photos, report.removed) == (6, 0)
+    assert report.skipped == (f"{PLATES[0]}/0.jpg: Permission denied, so it stays in the index as it was",)
+
+
+def test_a_photo_that_was_out_of_reach_for_a_new_reader_is_read_once_it_is_back(folder, index, disk):
+    unplugged, reader = disk.rename(disk.with_name("unplugged")), FixedReader("ZZ999")
+    build(folder, index, reader=reader)
+    assert len(Gallery.open(index).search_text("ZZ999").matches()) == 4
+    assert len(Gallery.open(index).search_text(PLATES[0]).matches()) == 2
+    unplugged.rename(disk)
+    build(folder, index, reader=reader)
+    assert len(Gallery.open(index).search_text("ZZ999").matches()) == 6
+
+
+def test_a_few_photos_join_a_large_index_without_its_being_rewritten(folder, index, monkeypatch):
+    monkeypatch.setattr(update, "_LARGE_SEGMENT", 6)
+    monkeypatch.setattr(update, "_MOST_APPENDED", 0.4)
+    (table,) = index.glob("*/thumbnail.table")
+    for plate in PLATES[3:5]:
+        build(write_files(folder, crops([plate])), index)
+        assert table.exists()
+        assert len(list(index.glob("*/catalogue.json"))) == 1
+    gallery = Gallery.open(index)
+    assert (len(gallery.index.segments), sorted(gallery.paths)) == (2, sorted(read_files(folder)))
+    for plate, settings in zip((PLATES[0], *PLATES[3:5]), EVERY_WAY, strict=True):
+        assert {result.label for result in gallery.search(encode(crop(plate, 50)), settings).matches()} == {
+            plate
+        }
+    (folder / PLATES[0] / "0.jpg").unlink()
+    build(folder, index)
+    assert not table.exists()  # a deleted photo's thumbnail must not stay on the disk

@@ -5,9 +5,9 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from retrieval.features import encodings
 from retrieval.features.sift import DIMENSIONS, Keypoints, find_keypoints
-from retrieval.index import encodings
-from retrieval.index.vocabulary import VLAD_WORDS, Vocabulary
+from retrieval.features.vocabulary import VLAD_WORDS, Vocabulary
 from tests.support import PLATES, photo
 
 

@@ -11,8 +11,8 @@ import pytest
 
 from retrieval import Gallery, build
 from retrieval.errors import StorageError
-from retrieval.index import snapshot
-from retrieval.index.snapshot import Snapshot
+from retrieval.index import store
+from retrieval.index.store import Index
 from tests.support import PLATES, crops, read_files, run_python, write_files, zipped
 
 DIE_AT = """
@@ -34,7 +34,7 @@ main()
 
 
 def photos_in(index):
-    return len(Snapshot.open(index, thorough=True))
+    return len(Index.open(index, thorough=True))
 
 
 def generations(index):
@@ -125,7 +125,7 @@ def test_during_a_write_a_second_writer_is_refused_and_a_reader_is_not(folder, i
 
 
 def test_a_reader_follows_a_commit_that_comes_as_it_opens(folder, index, monkeypatch):
-    read_manifest = snapshot.read_manifest
+    read_manifest = store.read_manifest
 
     def read_then_update(path):
         manifest = read_manifest(path)
@@ -133,7 +133,7 @@ def test_a_reader_follows_a_commit_that_comes_as_it_opens(folder, index, monkeyp
         build(write_files(folder, crops(PLATES[3:4])), index)
         return manifest
 
-    monkeypatch.setattr(snapshot, "read_manifest", read_then_update)
+    monkeypatch.setattr(store, "read_manifest", read_then_update)
     assert photos_in(index) == 7
 
 

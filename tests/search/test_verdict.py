@@ -140,3 +140,10 @@ def test_a_text_in_every_photo_makes_no_match_of_a_covered_plate(stamped, plate,
     answer = stamped(photo(plate, 100, covered=True))
     assert answer.verdict in UNREAD
     assert (answer.matches(), labels(answer.likely())) == ([], likely)
+
+
+def test_a_read_plate_whose_vehicle_is_there_with_a_covered_plate_is_likely(tmp_path):
+    files = {f"{plate}/0.jpg": photo(plate) for plate in PLATES[1:]}
+    gallery = gallery_of(tmp_path, files | {f"{PLATES[0]}/0.jpg": photo(PLATES[0], covered=True)})
+    answer = gallery.search(encode(photo(PLATES[0], 100)))
+    assert (answer.verdict, answer.matches(), labels(answer.likely())) == (Verdict.LIKELY, [], [PLATES[0]])

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 from streamlit.navigation.page import Page
 
-from retrieval.search.answer import Result
+from retrieval.search.results import Result
 from retrieval.settings import CLASSIC
 from retrieval.ui import controls, exports, uploads
 from retrieval.ui.blocks import block

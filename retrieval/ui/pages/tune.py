@@ -157,7 +157,7 @@ def _auto_tune(visitor: Visitor, study: Study) -> None:
         "Find better settings", icon=":material/auto_fix_high:", help="It changes nothing until you say so."
     ):
         with progress_shown() as progress, turns.long_job(progress):
-            tuned = auto_tune(study.trial, visitor.settings, progress)
+            tuned = auto_tune(study.query_set, visitor.settings, progress)
         # A weak reference, which keeps no expired gallery alive.
         st.session_state["tuned"] = ref(study), visitor.settings, tuned
     source, start, tuned = st.session_state.get("tuned", (None, None, None))

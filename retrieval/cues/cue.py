@@ -1,0 +1,71 @@
+"""What a cue is, and what it is given to work with."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from retrieval.arrays import Floats, Integers, Mask, Pixels
+from retrieval.caching import Caching
+from retrieval.choices import Encoding, Region, Stage
+from retrieval.index.description import Description
+from retrieval.index.store import Index
+from retrieval.index.tables import Table
+
+Pair = tuple[Pixels, Pixels]
+"""The query's picture, then a gallery photo's."""
+
+
+class Options(BaseModel):
+    """The settings, other than weights, that change a cue's score."""
+
+    encoding: Encoding = Field(
+        Encoding.ASMK, title="Encoding", description="How two photos' SIFT keypoints are compared."
+    )
+    standardise: bool = Field(
+        True,
+        title="Standardise appearance",
+        description="Score a photo by how far it stands out from the rest of the gallery.",
+    )
+    region: Region = Field(
+        Region.PLATE,
+        title="HOG and LBP look at",
+        description="The straightened plate, as far as it was read, or the whole photo.",
+    )
+
+
+class Search(Caching):
+    """One query against one index."""
+
+    def __init__(
+        self, index: Index, query: Description, plate: int | None = None, allowed: Mask | None = None
+    ) -> None:
+        """`plate` picks one of the query's plates. `allowed` limits the photos that may be found."""
+        super().__init__()
+        self.index, self.query, self.plate = index, query, plate
+        self.itself = index.find(query.digest)
+        self.candidates = np.ones(len(index), bool) if allowed is None else allowed.copy()
+        if self.itself is not None:
+            self.candidates[self.itself] = False
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Cue:
+    """One way to tell how alike a query and a gallery photo are.
+
+    A cue of the initial search scores the whole gallery, and one of the re-rank only the shortlist.
+    """
+
+    name: str  # its key in a result's `cues` and `shares`
+    title: str
+    stage: Stage
+    help: str  # what its weight does, in a sentence for the slider
+    score: Callable[[Search, Integers, Options], Floats]  # one score for each of the given photos
+    tables: tuple[Table, ...] = ()  # how it describes a photo
+    options: tuple[str, ...] = ()  # the fields of `Options` that `score` reads
+    weight: float
+    classic_weight: float = 0
+    setting: str  # the name of its weight among the settings
+    is_prominent: bool = False  # its slider is always in view
+    draw: Callable[[Search, int, Options], Pair] | None = None  # what it sees in the query and in a photo

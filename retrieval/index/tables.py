@@ -1,0 +1,86 @@
+"""What a table is, and the ones that every index holds. Cues add their own."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from retrieval.arrays import Array, Floats, Pixels
+from retrieval.photos import encode_webp, load_photo
+from retrieval.reading import Plate, Reading
+from retrieval.reading.readings import CHARACTER, LONGEST, lengths_of
+
+if TYPE_CHECKING:
+    from retrieval.index.description import Description
+
+_BYTES = np.dtype("u1")
+_FILE = np.dtype([("digest", "S32"), ("size", "<u4", 2)])
+_PLATE = np.dtype(
+    [
+        ("characters", CHARACTER, LONGEST),
+        ("corners", "<f4", (4, 2)),  # as shares of the photo's width and height
+        ("probability", "<f4"),
+    ]
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """One kind of fact about a photo, as any number of rows of one type.
+
+    Raise `version` whenever `describe` would give other rows. An index that holds another version still
+    opens: the rows are described again from its thumbnails and plates or, unless the table `is_derived`
+    from those, used as they are.
+    """
+
+    name: str
+    dtype: np.dtype[Any]
+    describe: Callable[["Description"], Array]
+    version: int = 1
+    is_derived: bool = True
+    uses_vocabulary: bool = False
+
+
+def _plate_rows(photo: "Description") -> Array:
+    rows = [(plate.reading.padded(), plate.corners / photo.size, plate.probability) for plate in photo.plates]
+    return np.array(rows, _PLATE)
+
+
+def _as_webp(pictures: list[Pixels], quality: int) -> Array:
+    return np.frombuffer(b"".join(encode_webp(picture, quality) for picture in pictures), _BYTES)
+
+
+def pictures_of(rows: Array) -> list[Pixels]:
+    """Decode WebP files that follow one another. Each one's header gives its length."""
+    data, pictures = rows.tobytes(), []
+    while data:
+        length = 8 + int.from_bytes(data[4:8], "little")
+        pictures.append(load_photo(data[:length]).pixels)
+        data = data[length:]
+    return pictures
+
+
+FILE = Table("file", _FILE, lambda photo: np.array([(photo.digest, photo.size)], _FILE), is_derived=False)
+THUMBNAIL = Table("thumbnail", _BYTES, lambda photo: _as_webp([photo.thumbnail], 68), is_derived=False)
+PLATES = Table("plates", _PLATE, _plate_rows, version=2, is_derived=False)
+PLATE_PICTURES = Table(
+    "plate_pictures", _BYTES, lambda photo: _as_webp(photo.plate_pictures, 60), is_derived=False
+)
+CORE_TABLES = (FILE, THUMBNAIL, PLATES, PLATE_PICTURES)
+
+
+def plates_of(rows: Array, size: tuple[int, int]) -> list[Plate]:
+    """Rows of PLATES as plates, with their corners in pixels of a photo of this size."""
+    scale = np.array(size, np.float32)
+    return [
+        Plate(Reading(row["characters"][:length]), row["corners"] * scale, float(row["probability"]))
+        for row, length in zip(rows, lengths_of(rows["characters"]), strict=True)
+    ]
+
+
+def confidences(plates: Array) -> Floats:
+    """`Reading.confidence` for rows of PLATES."""
+    characters = plates["characters"]
+    total = characters["probabilities"][..., 0].sum(axis=-1, dtype=np.float32)
+    return np.asarray(total / np.maximum(lengths_of(characters), 1), np.float32)

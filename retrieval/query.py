@@ -1,0 +1,53 @@
+"""A described photo, which can be searched with under any settings."""
+
+from dataclasses import dataclass, field
+
+from retrieval.arrays import Mask, Pixels
+from retrieval.cues.cue import Search
+from retrieval.errors import SettingsError
+from retrieval.index.description import Description
+from retrieval.index.store import Index
+from retrieval.labels import Labels
+from retrieval.reading import Plate
+from retrieval.search.answers import answer_photo
+from retrieval.search.explanation import Explanation, explain
+from retrieval.search.results import Answer
+from retrieval.search.scorer import Scorer
+from retrieval.settings import DEFAULT, Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    """A photo after the slow half of its search. Searching with it again only ranks."""
+
+    description: Description = field(repr=False)
+    preview: Pixels = field(repr=False)  # the upright photo, at a size to show
+    seconds: float  # how long describing it took
+    index: Index = field(repr=False)
+    labels: Labels = field(repr=False)
+    allowed: Mask | None = field(repr=False)  # the gallery photos that it may find; None for all
+    _scorers: dict[int | None, Scorer] = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The upright photo's width and height, in which its plates' corners are given."""
+        return self.description.size
+
+    @property
+    def plates(self) -> list[Plate]:
+        return self.description.plates
+
+    def search(self, settings: Settings = DEFAULT, plate: int | None = None) -> Answer:
+        """`plate` picks one of `plates`; by default the likeliest leads and the others count less."""
+        return answer_photo(self._scorer(plate), self.labels, settings)
+
+    def explain(self, photo: int, settings: Settings = DEFAULT, plate: int | None = None) -> Explanation:
+        """The evidence for a result's `photo`."""
+        return explain(self._scorer(plate).searches[0], self.preview, photo, settings)
+
+    def _scorer(self, plate: int | None) -> Scorer:
+        if plate is not None and not 0 <= plate < len(self.plates):
+            raise SettingsError(f"no such plate: {len(self.plates)} were read in the photo")
+        if plate not in self._scorers:
+            self._scorers[plate] = Scorer([Search(self.index, self.description, plate, self.allowed)])
+        return self._scorers[plate]

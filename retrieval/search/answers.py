@@ -1,0 +1,154 @@
+"""Answer a search by photo or by typed plate."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
+
+import numpy as np
+
+from retrieval.arrays import Floats, Integers, Mask
+from retrieval.choices import Stage, Verdict
+from retrieval.cues import CUES, text
+from retrieval.cues.gallery_plates import GalleryPlates
+from retrieval.index.store import Index
+from retrieval.labels import Labels
+from retrieval.search.results import Answer, Neighbour, Ranking, Result
+from retrieval.search.scorer import Scorer
+from retrieval.search.stages import Scored, best_first, rank
+from retrieval.search.typed import score_typed
+from retrieval.search.verdict import judge, likely_finds
+from retrieval.settings import Settings
+
+_LIKELY_AMONG = 10
+_DIGITS = 5
+
+CueScores = list[dict[str, float]]
+
+
+def answer_photo(scorer: Scorer, labels: Labels, settings: Settings) -> Answer:
+    """The answer to the scorer's one search."""
+    (search,), index = scorer.searches, scorer.index
+    outcome, looked_for = rank(scorer, settings), search.cached(text.text_scores)
+    orders = [scored.order[0, : search.candidates.sum()] for scored in outcome.stages.values()]
+    judgement = search.cached(judge)
+    likely = likely_finds(scorer, judgement, orders[-1][:_LIKELY_AMONG])
+    verdict = Verdict.LIKELY if judgement.verdict is Verdict.ABSENT and likely.any() else judgement.verdict
+    cues = partial(_cue_scores, scorer, settings, orders[0][: settings.shortlist])
+    facts = _Facts(index, labels, judgement.matches, likely, looked_for.cosines, cues)
+    shown = (settings.shortlist, min(settings.kept, settings.shortlist), settings.results)
+    neighbours = zip(outcome.neighbours[0].tolist(), outcome.neighbour_weights[0].tolist(), strict=True)
+    plates, plate = search.query.plates, looked_for.plate
+    return Answer(
+        verdict=verdict,
+        text=None if plate is None or verdict is Verdict.NO_PLATE else plates[plate].text,
+        plates=plates,
+        plate=plate,
+        same_photo=[] if search.itself is None else [file.path for file in index.files(search.itself)],
+        stages={
+            stage: facts.ranking(stage, outcome.stages[stage], order, before, count, outcome.seconds[stage])
+            for stage, order, before, count in zip(Stage, orders, orders[:1] + orders[:2], shown, strict=True)
+        },
+        neighbours=[Neighbour(photo, index.paths[photo], weight) for photo, weight in neighbours if weight],
+        is_match=judgement.matches,
+        is_likely=likely,
+    )
+
+
+def answer_typed(index: Index, labels: Labels, typed: str, settings: Settings, candidates: Mask) -> Answer:
+    started = time.perf_counter()
+    found = score_typed(index, typed)
+    scores = index.cached(GalleryPlates).by_photo(found.scores)
+    scored = Scored({text.CUE.name: scores[None]}, scores[None], best_first(scores)[None])
+    order, matches, likely = scored.order[0], found.matches & candidates, found.likely & candidates
+    order = order[candidates[order]]
+    facts = _Facts(index, labels, matches, likely, found.scores, partial(_by_photo, {text.CUE.name: scores}))
+    ranking = facts.ranking(None, scored, order, order, settings.results, time.perf_counter() - started)
+    return Answer(
+        verdict=Verdict.FOUND if matches.any() else Verdict.ABSENT,
+        text=found.pattern,
+        plates=[],
+        plate=None,
+        same_photo=[],
+        stages={Stage.INITIAL: ranking},
+        neighbours=[],
+        is_match=matches,
+        is_likely=likely,
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class _Facts:
+    """What is known of each photo, whatever the stage."""
+
+    index: Index
+    labels: Labels
+    matches: Mask
+    likely: Mask
+    plate_scores: Floats  # (gallery plates,)
+    cue_scores: Callable[[Integers], CueScores]
+
+    def ranking(
+        self,
+        stage: Stage | None,
+        scored: Scored,
+        order: Integers,
+        before: Integers,
+        shown: int,
+        seconds: float,
+    ) -> Ranking:
+        """`before` is the order of the stage before. A typed search has no `stage` of cues."""
+        stages = (Stage.INITIAL,) if stage is Stage.INITIAL else Stage if stage else ()
+        unweighted = {cue.name: 0.0 for cue in CUES if cue.stage in stages}
+        describe = partial(self._results, scored, order, before, unweighted)
+        return Ranking(order, scored.scores[0, order], shown, seconds, describe)
+
+    def _results(
+        self,
+        scored: Scored,
+        order: Integers,
+        before: Integers,
+        unweighted: dict[str, float],
+        places: Integers,
+    ) -> list[Result]:
+        photos, gallery = order[places], self.index.cached(GalleryPlates)
+        earlier = np.zeros(len(self.index), int)
+        earlier[before] = np.arange(len(before))
+        plates = text.counterparts(self.index, self.plate_scores, photos).tolist()
+        shares = _by_photo({cue: share[0] for cue, share in scored.shares.items()}, photos)
+        cues = cache(partial(self.cue_scores, photos))
+        return [
+            Result(
+                rank=place + 1,
+                path=self.index.paths[photo],
+                score=round(float(scored.scores[0, photo]), _DIGITS),
+                match=bool(self.matches[photo]),
+                likely=bool(self.likely[photo]),
+                plate=gallery.texts[plate] if plate >= 0 and gallery.is_plate[plate] else None,
+                label=self.labels.values[photo],
+                moved=int(earlier[photo]) - place,
+                shares=unweighted | shares[row],
+                copies=[file.path for file in self.index.files(photo)[1:]],
+                photo=photo,
+                _cues=partial(lambda row: cues()[row], row),
+            )
+            for row, (place, photo, plate) in enumerate(
+                zip(places.tolist(), photos.tolist(), plates, strict=True)
+            )
+        ]
+
+
+def _cue_scores(scorer: Scorer, settings: Settings, shortlist: Integers, photos: Integers) -> CueScores:
+    """Each photo's score by every cue of the stages that saw it, whatever the cue's weight."""
+    scores: CueScores = [{} for _ in photos]
+    for cue in CUES:
+        rows = np.flatnonzero(np.isin(photos, shortlist) | (cue.stage is Stage.INITIAL))
+        values = scorer.scores(cue, settings, photos[None, rows])[0].astype(float).round(_DIGITS)
+        for row, value in zip(rows.tolist(), values.tolist(), strict=True):
+            scores[row][cue.name] = value
+    return scores
+
+
+def _by_photo(columns: dict[str, Floats], photos: Integers) -> CueScores:
+    values = {name: column[photos].astype(float).round(_DIGITS).tolist() for name, column in columns.items()}
+    return [{name: column[row] for name, column in values.items()} for row in range(len(photos))]

@@ -1,0 +1,107 @@
+"""What a search returns."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from retrieval.arrays import Floats, Integers, Mask
+from retrieval.choices import Stage, Verdict
+from retrieval.reading.plates import Plate
+
+
+@dataclass(frozen=True)
+class Result:
+    """One gallery photo in one stage's ranking."""
+
+    rank: int  # from 1
+    path: str  # relative to the gallery's folder
+    score: float
+    match: bool  # its plate reads as the query's
+    likely: bool  # no match, but probably the same vehicle
+    plate: str | None  # its reading that best answers the query
+    label: str | None
+    moved: int  # places gained since the stage before
+    shares: dict[str, float]  # what each cue adds to `score` under the settings
+    copies: list[str]  # other files with the same bytes
+    photo: int  # its number in the gallery as opened
+    _cues: Callable[[], dict[str, float]] = field(repr=False, compare=False)
+
+    @property
+    def cues(self) -> dict[str, float]:
+        """Each cue's own score; the re-rank's are there for the shortlist alone.
+
+        A cue of weight 0 played no part in the ranking, and is computed only when this is read.
+        """
+        return self._cues()
+
+    def to_dict(self) -> dict[str, Any]:
+        shown = {name: value for name, value in vars(self).items() if name not in ("photo", "_cues")}
+        return shown | {"cues": self.cues}
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """One stage's order of the whole gallery."""
+
+    photos: Integers  # photo numbers, best first
+    scores: Floats  # in the same order
+    shown: int  # the stage's k
+    seconds: float
+    _describe: Callable[[Integers], list[Result]] = field(repr=False)
+
+    def top(self, count: int | None = None) -> list[Result]:
+        """The best results: as many as the stage's k, unless `count` says otherwise."""
+        return self.at(np.arange(len(self.photos))[: self.shown if count is None else count])
+
+    def at(self, places: Integers) -> list[Result]:
+        """The results at these places, counted from 0."""
+        return self._describe(places)
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    """A photo that the expansion drew on."""
+
+    photo: int
+    path: str
+    weight: float
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    verdict: Verdict
+    text: str | None  # the plate that was looked for, as read or typed
+    plates: list[Plate]  # every line read in the query, the likeliest plate first
+    plate: int | None  # which of them was looked for
+    same_photo: list[str]  # "this very photo is in the gallery": its files there, which never rank
+    stages: dict[Stage, Ranking]  # a typed plate has the initial search alone
+    neighbours: list[Neighbour]
+    is_match: Mask = field(repr=False)  # (photos,)
+    is_likely: Mask = field(repr=False)
+
+    @property
+    def final(self) -> Ranking:
+        return list(self.stages.values())[-1]
+
+    @property
+    def results(self) -> list[Result]:
+        return self.final.top()
+
+    def matches(self, count: int | None = None) -> list[Result]:
+        """The photos of the query's plate, in the final order, wherever they rank."""
+        return self.final.at(np.flatnonzero(self.is_match[self.final.photos])[:count])
+
+    def likely(self, count: int | None = None) -> list[Result]:
+        return self.final.at(np.flatnonzero(self.is_likely[self.final.photos])[:count])
+
+    def to_dict(self, top: int | None = None) -> dict[str, Any]:
+        """The answer as `search --json` prints it."""
+        return {
+            "verdict": self.verdict.value,
+            "plate": self.text,
+            "matches": int(self.is_match[self.final.photos].sum()),
+            "same_photo": self.same_photo,
+            "results": [result.to_dict() for result in self.final.top(top)],
+        }

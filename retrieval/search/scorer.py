@@ -1,0 +1,50 @@
+"""The cues' scores for a batch of searches, each computed once, when a ranking first needs it."""
+
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+
+from retrieval.arrays import Floats, Integers, Mask
+from retrieval.cues.cue import Cue, Options, Search
+
+
+class Scorer:
+    """In its matrices a row is a search and a column is a photo. Threads that race fill in equal values."""
+
+    def __init__(self, searches: Sequence[Search]) -> None:
+        self.searches, self.index = searches, searches[0].index
+        self.candidates = np.stack([search.candidates for search in searches])
+        self._photos = np.arange(len(self.index))
+        self._cache: dict[Hashable, tuple[Floats, Mask]] = {}
+
+    def scores(self, cue: Cue, options: Options, photos: Integers | None = None) -> Floats:
+        """A cue's scores of (searches, count) photos, or of the whole gallery."""
+        scores, known = self._entry(cue, options, None, self.candidates.shape)
+        if photos is None:
+            for row in np.flatnonzero(~known.all(axis=1)).tolist():
+                scores[row] = cue.score(self.searches[row], self._photos, options)
+                known[row] = True
+            return scores
+        rows = np.arange(len(photos))[:, None]
+        missing = ~known[rows, photos]
+        for row in np.flatnonzero(missing.any(axis=1)).tolist():
+            some = photos[row, missing[row]]
+            scores[row, some] = cue.score(self.searches[row], some, options)
+            known[row, some] = True
+        return scores[rows, photos]
+
+    def neighbour_scores(self, cue: Cue, options: Options, photo: int) -> Floats:
+        """(photos,) a cue's scores of the whole gallery, with one of its own photos as the query."""
+        scores, known = self._entry(cue, options, photo, self._photos.shape)
+        if not known[-1]:
+            scores[:] = cue.score(Search(self.index, self.index.photo(photo)), self._photos, options)
+            known[-1] = True
+        return scores
+
+    def _entry(
+        self, cue: Cue, options: Options, query: int | None, shape: tuple[int, ...]
+    ) -> tuple[Floats, Mask]:
+        key = (cue, query, *(getattr(options, name) for name in cue.options))
+        return self._cache.get(key) or self._cache.setdefault(
+            key, (np.zeros(shape, np.float32), np.zeros(shape, bool))
+        )
