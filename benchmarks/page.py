@@ -8,7 +8,6 @@ shows the outcome; photos that have changed rank then glide to their places.
 
 import argparse
 import json
-import re
 import time
 from pathlib import Path
 from statistics import median
@@ -16,10 +15,9 @@ from tempfile import TemporaryDirectory
 from urllib.parse import urlencode
 
 import numpy as np
-import psutil
 from playwright.sync_api import Browser, expect
 
-from benchmarks.browser import Server, Visit, chromium, serving
+from benchmarks.browser import Server, Visit, chromium, peak_megabytes, serving
 from retrieval import DEFAULT, Gallery, build
 from retrieval.locations import DEMO_INDEX
 from retrieval.ui.links import to_parameters
@@ -63,10 +61,10 @@ def measure(index: Path = DEMO_INDEX) -> dict[str, float]:
             figures |= _tune(visit)
             for title in ("Gallery", "Characters"):
                 visit.go_to(title)
-            figures["peak_megabytes"] = _peak_megabytes(server)
+            figures["peak_megabytes"] = peak_megabytes(server.process.pid)
             visit.page.close()
             figures["wrong_answers_of_eight"] = wrong_answers(browser, server, Gallery.open(index))
-            figures["peak_megabytes_after_eight"] = _peak_megabytes(server)
+            figures["peak_megabytes_after_eight"] = peak_megabytes(server.process.pid)
     return {name: round(value, 2) for name, value in figures.items()}
 
 
@@ -114,14 +112,6 @@ def _median_time(visit: Visit, sliders: tuple[str, ...], selector: str) -> float
             visit.settle()
             visit.page.wait_for_timeout(300)  # a person's pause, in which the photos finish gliding
     return median(times)
-
-
-def _peak_megabytes(server: Server) -> float:
-    """Linux keeps the true peak. Elsewhere, this is the size now."""
-    status = Path(f"/proc/{server.process.pid}/status")
-    if status.exists() and (peak := re.search(r"VmHWM:\s*(\d+)", status.read_text())):
-        return int(peak[1]) * 1024 / 1e6
-    return float(psutil.Process(server.process.pid).memory_info().rss / 1e6)
 
 
 def main() -> None:

@@ -61,3 +61,8 @@ def test_every_sub_package_is_a_layer():
 def test_a_library_stays_where_it_belongs(library, home):
     users = [module for module in MODULES if any(parts[0] == library for parts in imports_of(module))]
     assert [module for module in users if not (home and module.startswith(home))] == []
+
+
+def test_streamlits_internals_are_imported_by_one_module():
+    users = {m for m in MODULES for parts in imports_of(m) if parts[0] == "streamlit" and len(parts) > 1}
+    assert users == {"ui/internals.py"}

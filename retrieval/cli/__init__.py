@@ -1,5 +1,6 @@
 """The command line. Commands import the engine only when they run, so that `--help` is instant."""
 
+import io
 import sys
 
 import typer
@@ -27,6 +28,8 @@ app.add_typer(characters.app, name="characters")
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a plate or a file name may be outside its encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="plate-search")
     except PlateSearchError as error:

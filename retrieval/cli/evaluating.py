@@ -1,6 +1,7 @@
 """The `evaluate` and `tune` commands."""
 
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Annotated
 
 import typer
@@ -49,11 +50,8 @@ def tune(
     from retrieval.evaluation.tuning import auto_tune
 
     start = options.choose_settings(preset, settings_file)
-    if out and out.exists():
-        try:
-            retrieval.Settings.load(out)
-        except SettingsError:
-            raise SettingsError(f"{out}: exists and is not a settings file, so it is left alone") from None
+    if out:
+        _check_destination(out)
     with progress_bar() as progress:
         query_set = retrieval.Gallery.open(index, models).query_set(queries, sample, progress)
         tuned = auto_tune(query_set, start, progress)
@@ -71,3 +69,16 @@ def tune(
         print_line(tuned.describe())
     if out:
         tuned.settings.save(out)
+
+
+def _check_destination(out: Path) -> None:
+    """Fail before the tuning unless `out` can be written, and is new or holds settings."""
+    try:
+        if out.exists():
+            retrieval.Settings.load(out)
+        with out.open("ab") if out.exists() else TemporaryFile(dir=out.parent):
+            pass
+    except SettingsError:
+        raise SettingsError(f"{out}: exists and is not a settings file, so it is left alone") from None
+    except OSError as error:
+        raise SettingsError(f"{out}: cannot be written ({error.strerror})") from None

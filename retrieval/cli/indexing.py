@@ -10,29 +10,30 @@ import retrieval
 from retrieval.choices import LabelSource
 from retrieval.cli import options
 from retrieval.cli.output import print_json, print_line, print_problem, progress_bar
+from retrieval.locations import cached_index
 
 
 def index(
     folder: Annotated[
         Path, typer.Argument(metavar="FOLDER", help="Photos, flat or nested, or a .zip of them.")
     ],
-    index: options.Index,
+    index: options.FolderIndex = None,
     labels: Annotated[
         LabelSource | None, typer.Option(help="Where the plates' labels come from. The index remembers it.")
     ] = None,
-    replace: Annotated[
-        bool, typer.Option("--replace", help="Allow dropping nearly all indexed photos.")
-    ] = False,
+    replace: options.Replace = False,
     models: options.Models = None,
     as_json: options.Json = False,
 ) -> None:
     """Index a photo folder or a zip, or bring its index up to date."""
+    index = index or cached_index(folder)
+    replace = replace or index == cached_index(folder)  # that index cannot be another folder's
     with progress_bar() as progress:
         report = retrieval.build(
             folder, index, labels=labels, models=models, replace=replace, progress=progress
         )
     if as_json:
-        print_json(asdict(report))
+        print_json(asdict(report) | {"index": str(index)})
         return
     copies = f" and {_count(report.copies, 'byte copy', 'byte copies')}" if report.copies else ""
     photos = _count(report.photos, "photo", "photos")

@@ -11,6 +11,13 @@ if TYPE_CHECKING:
     from retrieval.settings import Settings
 
 Index = Annotated[Path, typer.Option("--index", metavar="DIR", help="The index's folder.")]
+FolderIndex = Annotated[
+    Path | None,
+    typer.Option(
+        "--index", metavar="DIR", help="The index's folder. FOLDER's is otherwise kept in your cache."
+    ),
+]
+Replace = Annotated[bool, typer.Option("--replace", help="Allow dropping nearly all photos of --index.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON lines, for programs.")]
 Preset = Annotated[str | None, typer.Option(metavar="NAME", help="Named settings: default or classic.")]
 SettingsFile = Annotated[

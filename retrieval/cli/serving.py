@@ -1,23 +1,20 @@
 """The `app` command."""
 
-import hashlib
-import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from retrieval.cli import indexing, options
+from retrieval.locations import cached_index
 
 
 def app(
     folder: Annotated[
         Path | None, typer.Argument(metavar="[FOLDER]", help="Photos to index first, flat or nested.")
     ] = None,
-    index: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="The index's folder. FOLDER's is otherwise kept in your cache."),
-    ] = None,
+    index: options.FolderIndex = None,
+    replace: options.Replace = False,
     settings_file: options.SettingsFile = None,
     queries: options.Queries = None,
     characters: Annotated[
@@ -27,17 +24,20 @@ def app(
     host: Annotated[
         str, typer.Option(metavar="ADDRESS", help="Where to listen. 0.0.0.0 lets other machines in.")
     ] = "localhost",
+    names: Annotated[
+        list[str] | None,
+        typer.Option("--allow-host", metavar="NAME", help="A host name that browsers may use, as a proxy's."),
+    ] = None,
     port: Annotated[
         int | None, typer.Option(min=1, max=65535, metavar="N", help="By default the first free from 8501.")
     ] = None,
     browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
 ) -> None:
     """Open the page: on the demo, on an index, or on a photo folder."""
-    from retrieval.ui.server import serve
+    from retrieval.ui.server import configure, serve
 
     if folder:
         index = index or cached_index(folder)
-        indexing.index(folder, index, models=models)
     paths = {
         "index": index,
         "settings": settings_file,
@@ -45,10 +45,7 @@ def app(
         "characters": characters,
         "models": models,
     }
-    serve({name: path for name, path in paths.items() if path}, host, port, browser)
-
-
-def cached_index(folder: Path) -> Path:
-    """A place in the user's cache that is this photo folder's alone, and the same every time."""
-    cache = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
-    return Path(cache, "plate-search", hashlib.sha256(bytes(folder.resolve())).hexdigest()[:16])
+    deployment = configure({name: path for name, path in paths.items() if path})
+    if folder:
+        indexing.index(folder, index, replace=replace, models=deployment.models)
+    serve(deployment, host, names or [], port, browser)

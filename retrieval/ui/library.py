@@ -13,8 +13,9 @@ from retrieval.labels import label_photos
 from retrieval.locations import DEMO_QUERIES
 from retrieval.photos import load_photo
 from retrieval.progress import Progress
-from retrieval.ui import turns
+from retrieval.ui import locks
 from retrieval.ui.examples import CLEAREST, EXAMPLES, OPENING, QUERY_SETS, Example
+from retrieval.ui.limits import check_upload
 from retrieval.ui.pictures import webp_address
 from retrieval.ui.study import Study
 from retrieval.ui.subjects import Described, Kind, Subject
@@ -67,6 +68,7 @@ class Library:
         return True
 
     def describe_upload(self, subject: Subject) -> Described:
+        check_upload(subject.data, subject.name)
         return self._describe_file(subject.data, subject.name)
 
     def thumbnail(self, photo: int) -> str:
@@ -87,7 +89,7 @@ class Library:
     def study(self, title: str, progress: Progress) -> Study:
         """One of `query_sets`, described at its first use."""
         if title not in self._studies:
-            with turns.long_job(progress):
+            with locks.long_job(progress):
                 if title not in self._studies:  # or else the visitor before has just done it
                     self._studies[title] = self._prepare(self.query_sets[title], progress)
         return self._studies[title]
@@ -119,7 +121,7 @@ class Library:
         return Described(self.gallery.as_query(photo), path, self.gallery.labels.values[photo])
 
     def _describe_file(self, source: Path | bytes, name: str) -> Described:
-        with turns.describing:
+        with locks.describing:
             query = self.gallery.describe(source, name)
         # A lone folder is never taken for a label unless asked, so ask as the gallery did.
         sources = [self.gallery.labels.source] if isinstance(source, Path) else []

@@ -3,6 +3,8 @@
 import streamlit as st
 
 from retrieval.ui.blocks import STATIC, block, problems_shown
+from retrieval.ui.internals import stop_address_lookups
+from retrieval.ui.limits import limit_memory
 from retrieval.ui.pages.characters import show_characters
 from retrieval.ui.pages.gallery import show_gallery
 from retrieval.ui.pages.search import search_page
@@ -10,11 +12,14 @@ from retrieval.ui.pages.tune import show_tune
 from retrieval.ui.visitor import admit_visitor
 
 _LOGO = (STATIC / "logo.svg").read_text("utf-8")
+_ICON = (STATIC / "icon.svg").read_text("utf-8")  # a Material icon would be fetched from Google
 _STYLE = "".join(sheet.read_text("utf-8") for sheet in sorted(STATIC.glob("*.css")))
 
 
 def show_site() -> None:
-    st.set_page_config(page_title="Plate Search", page_icon=":material/image_search:", layout="wide")
+    limit_memory()
+    stop_address_lookups()
+    st.set_page_config(page_title="Plate Search", page_icon=_ICON, layout="wide")
     st.logo(_LOGO, size="large")
     st.html(f"<style>{_STYLE}</style>")
     pages = [

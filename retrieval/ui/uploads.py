@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from retrieval.ui import internals
 from retrieval.ui.subjects import Kind, Subject
 
 _PHOTO_MEGABYTES = 40
@@ -18,8 +18,7 @@ def fresh_key(name: str) -> str:
 def forget_uploads() -> None:
     """Streamlit would otherwise hold every file until the visitor leaves."""
     st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
-    if context := get_script_run_ctx():
-        context.uploaded_file_mgr.remove_session_files(context.session_id)
+    internals.drop_uploaded_files()
 
 
 def photo_uploader(label: str, receive: Callable[[Subject], None]) -> None:

@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from retrieval.gallery import Gallery
 from retrieval.locations import DEMO_INDEX, DEMO_QUERIES
 from retrieval.settings import Settings
-from retrieval.ui import links, private
+from retrieval.ui import access, internals, links, private
 from retrieval.ui.deployment import Deployment, read_deployment
 from retrieval.ui.library import Library
 from retrieval.ui.subjects import Described, Kind, Subject
@@ -73,13 +72,14 @@ def admit_visitor() -> Visitor:
         st.toast("Your private gallery has expired, so this is the shared one again.", duration="long")
     visitor.move_to(own or _shared_library(visitor.deployment))
     # At any other time the address may lag behind the sliders. This makes the browser's Back an undo.
-    if is_new or getattr(get_script_run_ctx(), "is_history_navigation", False):
+    if is_new or internals.is_history_navigation():
         visitor.follow_link(st.query_params.to_dict())
     return visitor
 
 
 def _new_visitor() -> Visitor:
     deployment = read_deployment()
+    access.check_visitor(deployment)
     library, default = _shared_library(deployment), deployment.default_settings()
     return Visitor(deployment, library, default, settings=default, baseline=default, subject=library.opening)
 

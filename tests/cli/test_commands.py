@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from retrieval import CLASSIC, Settings
-from tests.support import PLATES, crop, crops, encode, run_python, write_files, zipped
+from tests.support import PLATES, crop, crops, empty_home, encode, run_python, write_files, zipped
 
 HEAVY = {"numpy", "cv2", "PIL", "onnxruntime", "scipy", "skimage", "pandas", "pydantic", "streamlit"}
 
@@ -74,6 +74,19 @@ def test_read_prints_plates_with_their_corners(cli, tmp_path):
     assert cli("read", "blank.jpg", cwd=tmp_path).stdout == "blank.jpg: no plate found\n"
 
 
+def test_text_outside_the_outputs_encoding_is_spelt_out(tmp_path):
+    script = """if True:
+        import types, retrieval, retrieval.cli
+        plate = {"text": "\\u7696A12345", "confidence": 1.0, "is_plate": True}
+        retrieval.read_plates = lambda *_, **__: [types.SimpleNamespace(to_dict=lambda: plate)]
+        retrieval.cli.main()"""
+    environment = empty_home(tmp_path / "home") | {"PYTHONIOENCODING": "cp1252"}
+    process = run_python("-c", script, "read", "é.jpg", env=environment, encoding="cp1252")
+    assert (process.returncode, process.stderr) == (0, "")
+    assert process.stdout.startswith("é.jpg\n")
+    assert r"\u7696A12345" in process.stdout
+
+
 @pytest.mark.parametrize("preset", ["default", "classic"])
 def test_evaluate_agrees_with_a_calculation_from_search(cli, index_folder, photo_folder, tmp_path, preset):
     files = crops(PLATES[:5]) | {
@@ -114,6 +127,9 @@ def test_tune_saves_settings_but_overwrites_no_other_file(cli, index_folder, tmp
         ("search a.jpg --index typo", "typo: no index here"),
         ("search a.jpg --index INDEX", "a.jpg: No such file"),
         ("search --index INDEX", "photos or --text"),
+        ("evaluate --index INDEX --queries typo", "typo: no such folder"),
+        ("tune --index INDEX --queries typo", "typo: no such folder"),
+        ("tune --index INDEX --out typo/a.json", "a.json: cannot be written"),
         ("evaluate --index INDEX --preset best", "no preset is named 'best'"),
     ],
 )

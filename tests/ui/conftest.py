@@ -10,14 +10,20 @@ from retrieval import Gallery
 from retrieval.locations import DEMO_INDEX, DEMO_QUERIES
 from retrieval.ui.examples import EXAMPLES, OPENING
 
+OTHER_NAME = "plates.test"  # the browser takes this name for 127.0.0.1
+FLAGS = (
+    "--use-fake-device-for-media-stream",
+    "--use-fake-ui-for-media-stream",
+    f"--host-resolver-rules=MAP {OTHER_NAME} 127.0.0.1",
+    "--no-proxy-server",
+)
+
 
 @pytest.fixture(scope="package")
 def browser():
     with ExitStack() as stack:
         try:
-            yield stack.enter_context(
-                chromium("--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream")
-            )
+            yield stack.enter_context(chromium(*FLAGS))
         except NoBrowserError as error:
             (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(str(error))
 

@@ -1,13 +1,15 @@
+import os
 import tempfile
 import threading
 
 import pytest
+from PIL import Image
 
 from retrieval.archives import Limits
 from retrieval.errors import FolderError
 from retrieval.progress import silent
-from retrieval.ui import private, turns
-from tests.support import PLATES, crop, encode
+from retrieval.ui import intake, locks, private
+from tests.support import PLATES, crop, encode, zipped
 
 
 @pytest.fixture
@@ -21,6 +23,12 @@ def make(*names):
     return private.make(
         [(name, encode(crop(PLATES[0], seed))) for seed, name in enumerate(names)], None, silent
     )[0]
+
+
+def wait_for_timers():
+    for thread in threading.enumerate():
+        if isinstance(thread, threading.Timer) and thread.interval < 1:
+            thread.join()
 
 
 def test_names_lose_their_folders_and_no_photo_is_overwritten(scratch):
@@ -43,9 +51,7 @@ def test_one_gallery_too_many_displaces_the_oldest(scratch, monkeypatch):
 def test_a_gallery_expires(scratch, monkeypatch):
     monkeypatch.setattr(private, "MINUTES", 0)
     key = make("a.jpg")
-    for thread in threading.enumerate():
-        if isinstance(thread, threading.Timer) and key in thread.args:
-            thread.join()
+    wait_for_timers()
     assert private.find(key) is None
     assert not list(scratch.iterdir())
 
@@ -56,14 +62,52 @@ def test_a_gallery_expires(scratch, monkeypatch):
         (["a.jpg", "b.jpg", "c.jpg"], "limit is 2 photos"),
         (["a.zip", "b.jpg"], "either photos or one zip"),
         (["a.zip"], "not a zip"),
-        (["notes.txt"], "^Your upload: no photos"),
-        ([".."], "cannot be stored"),
     ],
 )
 def test_a_refusal_names_its_cause_and_leaves_nothing(scratch, monkeypatch, names, cause):
-    monkeypatch.setattr(private, "LIMITS", Limits(files=2))
+    monkeypatch.setattr(intake, "LIMITS", Limits(files=2))
     with pytest.raises(FolderError, match=cause):
         make(*names)
+    assert not list(scratch.iterdir())
+
+
+@pytest.mark.parametrize("as_zip", [False, True])
+def test_content_decides_and_every_other_file_is_listed(scratch, as_zip):
+    photos = {name: encode(crop(PLATES[0], seed)) for seed, name in enumerate(["scan", "b.dat", "c.jpg"])}
+    large = encode(Image.new("RGB", (4000, 4000)), "WEBP", method=0)
+    files = photos | {"notes.txt": b"text", "cut.jpg": photos["scan"][:-500], "large.webp": large}
+    key, report = private.make([("upload", zipped(files))] if as_zip else list(files.items()), None, silent)
+    assert sorted(private.find(key).gallery.paths) == ["b.dat.jpeg", "c.jpg", "scan.jpeg"]
+    assert [line.split(":")[0] for line in report.skipped] == ["cut.jpg", "large.webp", "notes.txt"]
+    private.discard(key)
+
+
+def test_no_name_loses_an_upload(scratch):
+    key = make("..", ".hidden.jpg", "", "車" * 200 + ".jpg", "a\0b.jpg")
+    assert len(private.find(key).gallery) == 5
+    private.discard(key)
+
+
+def test_an_upload_without_a_photo_is_refused_with_the_cause(scratch):
+    with pytest.raises(FolderError, match=r"^Your upload: no photo can be read \(notes.txt: not an image"):
+        private.make([("notes.txt", b"text")], None, silent)
+    assert not list(scratch.iterdir())
+
+
+def test_a_failed_deletion_is_reported_and_tried_again(scratch, monkeypatch, caplog):
+    key, rmdir, failures = make("a.jpg"), os.rmdir, [OSError(16, "in use")]
+
+    def fail_once(*arguments, **options):
+        if failures:
+            raise failures.pop()
+        rmdir(*arguments, **options)
+
+    monkeypatch.setattr(os, "rmdir", fail_once)
+    monkeypatch.setattr(private, "_RETRY_MINUTES", 0)
+    assert private.discard(key) is False
+    assert private.find(key) is None
+    assert "Cannot delete the private gallery" in caplog.text
+    wait_for_timers()
     assert not list(scratch.iterdir())
 
 
@@ -71,5 +115,5 @@ def test_a_second_long_job_waits_and_says_so():
     def give_up(step, done, total):
         raise TimeoutError(step)
 
-    with turns.long_job(silent), pytest.raises(TimeoutError, match="Waiting"), turns.long_job(give_up):
+    with locks.long_job(silent), pytest.raises(TimeoutError, match="Waiting"), locks.long_job(give_up):
         pass

@@ -1,5 +1,9 @@
 """The page's script, run without a browser."""
 
+import html
+import json
+import re
+
 import cv2
 import numpy as np
 import pytest
@@ -7,7 +11,7 @@ import streamlit as st
 from PIL import Image
 from streamlit.testing.v1 import AppTest
 
-from retrieval import DEFAULT, build
+from retrieval import DEFAULT, Verdict, build
 from retrieval.locations import APP, DEMO_GALLERY
 from retrieval.reading.networks import Network
 from retrieval.ui.subjects import Kind
@@ -20,6 +24,13 @@ BLANK = np.full((60, 80, 3), 200, np.uint8)
 def app():
     yield AppTest.from_file(str(APP), default_timeout=120)
     st.cache_resource.clear()
+
+
+def shown(app):
+    """The text of the templates that the run has drawn. It must have raised nothing."""
+    assert not app.exception
+    markup = " ".join(json.loads(block.proto.json)["html"] for block in app.get("bidi_component"))
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", markup)).split())
 
 
 @pytest.mark.parametrize("is_upload", [False, True])
@@ -57,16 +68,23 @@ def test_the_environment_picks_the_gallery_and_the_default_settings(app, monkeyp
 
 def test_a_missing_index_is_a_message(app, monkeypatch, tmp_path):
     monkeypatch.setenv("PLATE_SEARCH_INDEX", str(tmp_path))
-    assert not app.run().exception
+    assert "no index here" in shown(app.run())
     assert not app.slider
 
 
-@pytest.mark.parametrize("page", ["search", "tune", "gallery", "characters"])
 @pytest.mark.parametrize("pixels", [crop(PLATES[0]), BLANK], ids=["plate", "blank"])
-def test_every_page_copes_with_a_gallery_of_one_photo(monkeypatch, tmp_path, page, pixels):
+def test_every_page_copes_with_a_gallery_of_one_photo(monkeypatch, tmp_path, pixels):
     build(write_files(tmp_path / "photos", {f"{PLATES[0]}_1.jpg": pixels}), tmp_path / "index")
     monkeypatch.setenv("PLATE_SEARCH_INDEX", str(tmp_path / "index"))
-    assert not AppTest.from_function(show_page, args=(page,), default_timeout=120).run().exception
+    search, tune, gallery, characters = (
+        shown(AppTest.from_function(show_page, args=(page,), default_timeout=120).run())
+        for page in ("search", "tune", "gallery", "characters")
+    )
+    assert "The gallery has no other photo." in search
+    assert (Verdict.NO_PLATE if pixels is BLANK else Verdict.ABSENT).message in search
+    assert "no query has another photo of its plate" in tune
+    assert f"{PLATES[0]} 1 photo" in gallery
+    assert (f"{PLATES[0]}_1.jpg: " if pixels is BLANK else PLATES[0]) in characters
 
 
 def show_page(name):
@@ -82,12 +100,28 @@ def show_page(name):
 
 
 @pytest.mark.parametrize(
-    "data", [encode(BLANK), encode(BLANK[:1, :1]), b"no photo"], ids=["blank", "dot", "text"]
+    ("data", "message"),
+    [
+        (encode(BLANK), Verdict.NO_PLATE.message),
+        (encode(BLANK[:1, :1]), Verdict.NO_PLATE.message),
+        (b"no photo", "mine.jpg: not an image"),
+        (encode(Image.new("L", (5000, 5000)), "TIFF", compression="packbits"), "mine.jpg: 25.0 megapixels"),
+    ],
+    ids=["blank", "dot", "text", "too large"],
 )
-def test_a_hopeless_upload_is_answered(app, data):
-    assert not app.run().file_uploader[0].upload("mine.jpg", data).run().exception
+def test_a_hopeless_upload_is_answered(app, data, message):
+    assert message in shown(app.run().file_uploader[0].upload("mine.jpg", data).run())
 
 
-@pytest.mark.parametrize("typed", ["--", "*", "<b>", "A" * 500])
-def test_any_typed_text_is_answered(app, typed):
-    assert not app.run().text_input[0].set_value(typed).run().exception
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("--", "type a plate: letters and digits"),
+        ("*", Verdict.FOUND.message),
+        ("<b>", "B This plate is not in the gallery"),
+        ("A" * 500, "at most 12 characters"),
+    ],
+    ids=["dashes", "star", "markup", "long"],
+)
+def test_any_typed_text_is_answered(app, typed, message):
+    assert message in shown(app.run().text_input[0].set_value(typed).run())

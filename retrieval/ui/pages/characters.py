@@ -10,9 +10,10 @@ from retrieval.characters.glyphs import refuse_blank
 from retrieval.errors import PhotoError
 from retrieval.locations import DEMO_CHARACTERS
 from retrieval.photos import load_photo
-from retrieval.ui import turns, uploads
+from retrieval.ui import locks, uploads
 from retrieval.ui.blocks import block, problems_shown
 from retrieval.ui.charts import Chart, Line
+from retrieval.ui.limits import check_upload
 from retrieval.ui.subjects import Described, Kind, Subject
 from retrieval.ui.visitor import Visitor, current_visitor
 
@@ -72,7 +73,8 @@ def _character(model: Model, k: int) -> None:
 
     uploads.photo_uploader("A picture of one character, dark or light", keep)
     if upload := st.session_state.get("character"):
-        with turns.describing:
+        check_upload(upload.data, upload.name)
+        with locks.describing:
             picture = refuse_blank(load_photo(upload.data, upload.name).pixels, upload.name)
         block("votes", characters=[(picture, *model.classify([picture], k))])
 

@@ -4,6 +4,7 @@ import streamlit as st
 
 from retrieval.ui import private, uploads
 from retrieval.ui.blocks import block, problems_shown, progress_shown
+from retrieval.ui.intake import LIMITS
 from retrieval.ui.pages.search import open_search
 from retrieval.ui.paging import paginate
 from retrieval.ui.subjects import Kind, Subject
@@ -22,7 +23,7 @@ def show_gallery() -> None:
 
 def _gallery_maker(visitor: Visitor) -> None:
     st.caption(
-        f"Up to {private.LIMITS.files} photos and {private.LIMITS.unpacked_bytes // 10**6} MB. Only you see "
+        f"Up to {LIMITS.files} photos and {LIMITS.unpacked_bytes // 10**6} MB. Only you see "
         f"them, until you close or reload this tab, and they are deleted within {private.MINUTES} minutes. "
         "To tune on them, name the folders or the files after their plates, as in `AB123CD_1.jpg`."
     )
@@ -45,10 +46,16 @@ def _gallery_maker(visitor: Visitor) -> None:
 
 def _private_notice(visitor: Visitor) -> None:
     def leave() -> None:
-        private.discard(visitor.private_key)
+        if not private.discard(visitor.private_key):
+            st.toast(
+                "Its files could not be deleted yet. The server tries again every minute.", duration="long"
+            )
         visitor.private_key = None
 
-    skipped = [f"Skipped {message}" for message in st.session_state["skipped"]]
+    causes = st.session_state["skipped"]
+    skipped = [f"Skipped {cause}" for cause in causes[: LIMITS.files]]
+    if more := len(causes) - len(skipped):
+        skipped.append(f"Skipped {more} more files.")
     lines = ["This is your private gallery. Search and Tune now work on it.", *skipped]
     block("notice", "private", lines=lines, is_problem=False)
     st.button("Delete it", icon=":material/delete:", help="Go back to the shared gallery.", on_click=leave)

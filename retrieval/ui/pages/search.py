@@ -3,7 +3,6 @@
 from functools import partial
 
 import streamlit as st
-from streamlit.navigation.page import Page
 
 from retrieval.search.results import Result
 from retrieval.settings import CLASSIC
@@ -15,7 +14,7 @@ from retrieval.ui.visitor import Visitor, current_visitor
 from retrieval.ui.why import show_why
 
 
-def search_page() -> Page:
+def search_page() -> st.Page:
     return st.Page(show_search, title="Search", icon=":material/search:", url_path="search", default=True)
 
 

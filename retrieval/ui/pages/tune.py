@@ -9,7 +9,7 @@ from retrieval.evaluation.metrics import RECALL_LEVELS
 from retrieval.evaluation.report import Scores
 from retrieval.evaluation.tuning import auto_tune
 from retrieval.settings import Settings
-from retrieval.ui import controls, turns
+from retrieval.ui import controls, locks
 from retrieval.ui.blocks import block, problems_shown, progress_shown
 from retrieval.ui.charts import Chart, Line
 from retrieval.ui.pages.search import open_search
@@ -156,7 +156,7 @@ def _auto_tune(visitor: Visitor, study: Study) -> None:
     if st.button(
         "Find better settings", icon=":material/auto_fix_high:", help="It changes nothing until you say so."
     ):
-        with progress_shown() as progress, turns.long_job(progress):
+        with progress_shown() as progress, locks.long_job(progress):
             tuned = auto_tune(study.query_set, visitor.settings, progress)
         # A weak reference, which keeps no expired gallery alive.
         st.session_state["tuned"] = ref(study), visitor.settings, tuned

@@ -1,4 +1,4 @@
-"""Work that needs much memory takes turns across the whole server, so that visitors' peaks never add up."""
+"""Server-wide locks, so that only one visitor at a time runs each kind of heavy job."""
 
 import threading
 from collections.abc import Iterator
