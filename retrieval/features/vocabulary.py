@@ -96,7 +96,7 @@ def _highest(scores: Floats, count: int) -> Integers:
 
 
 def _k_means(points: Array, count: int) -> Floats:
-    from scipy.cluster.vq import kmeans2  # slow to import, and a search never needs it
+    from scipy.cluster.vq import kmeans2  # slow to import; scikit-learn's is slower, to import and to run
 
     if len(points) <= count:
         return np.resize(points, (count, DIMENSIONS)).astype(np.float32)

@@ -49,7 +49,7 @@ class Index(Caching):
         while True:
             manifest = read_manifest(folder)
             try:
-                return cls._load(folder, manifest, thorough)
+                return cls.load(folder, manifest, thorough)
             except FileNotFoundError as error:
                 if read_manifest(folder) == manifest:  # or else a writer has just replaced that file
                     raise damaged(folder, f"{Path(error.filename).name} is missing") from None
@@ -59,7 +59,8 @@ class Index(Caching):
                 raise StorageError(f"{folder}: {error.strerror}") from None
 
     @classmethod
-    def _load(cls, folder: Path, manifest: Manifest, thorough: bool) -> "Index":
+    def load(cls, folder: Path, manifest: Manifest, thorough: bool = False) -> "Index":
+        """The index that a manifest describes, whether or not that has been committed."""
         columns = json.loads(bytes(open_contents(folder, manifest.catalogue, thorough)[:]))
         catalogue = Catalogue(format1.catalogue(columns) if manifest.format == 1 else columns)
         with (

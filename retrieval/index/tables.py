@@ -4,21 +4,25 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+import cv2
 import numpy as np
 
 from retrieval.arrays import Array, Floats, Pixels
-from retrieval.photos import encode_webp, load_photo
+from retrieval.photos import encode_webp
+from retrieval.progress import Progress
 from retrieval.reading import Plate, Reading
 from retrieval.reading.readings import CHARACTER, LONGEST, lengths_of
 
 if TYPE_CHECKING:
     from retrieval.index.description import Description
+    from retrieval.index.store import Index
 
 _BYTES = np.dtype("u1")
 _FILE = np.dtype([("digest", "S32"), ("size", "<u4", 2)])
 _PLATE = np.dtype(
     [
         ("characters", CHARACTER, LONGEST),
+        ("gaps", "?", LONGEST),
         ("corners", "<f4", (4, 2)),  # as shares of the photo's width and height
         ("probability", "<f4"),
     ]
@@ -32,6 +36,9 @@ class Table:
     Raise `version` whenever `describe` would give other rows. An index that holds another version still
     opens: the rows are described again from its thumbnails and plates or, unless the table `is_derived`
     from those, used as they are.
+
+    Rows that depend on the other photos are described as placeholders. `complete` is then given the newly
+    written index, and returns as many rows for all of its photos.
     """
 
     name: str
@@ -40,11 +47,18 @@ class Table:
     version: int = 1
     is_derived: bool = True
     uses_vocabulary: bool = False
+    complete: "Callable[[Index, Progress], Array] | None" = None
 
 
 def _plate_rows(photo: "Description") -> Array:
-    rows = [(plate.reading.padded(), plate.corners / photo.size, plate.probability) for plate in photo.plates]
-    return np.array(rows, _PLATE)
+    rows = np.zeros(len(photo.plates), _PLATE)
+    for row, plate in zip(rows, photo.plates, strict=True):
+        row["characters"], row["gaps"][: len(plate.text)] = (
+            plate.reading.padded(),
+            plate.reading.gaps[:LONGEST],
+        )
+        row["corners"], row["probability"] = plate.corners / photo.size, plate.probability
+    return rows
 
 
 def _as_webp(pictures: list[Pixels], quality: int) -> Array:
@@ -53,11 +67,11 @@ def _as_webp(pictures: list[Pixels], quality: int) -> Array:
 
 def pictures_of(rows: Array) -> list[Pixels]:
     """Decode WebP files that follow one another. Each one's header gives its length."""
-    data, pictures = rows.tobytes(), []
-    while data:
-        length = 8 + int.from_bytes(data[4:8], "little")
-        pictures.append(load_photo(data[:length]).pixels)
-        data = data[length:]
+    pictures = []
+    while len(rows):
+        length = 8 + int.from_bytes(rows[4:8], "little")
+        pictures.append(np.asarray(cv2.imdecode(rows[:length], cv2.IMREAD_COLOR_RGB), np.uint8))
+        rows = rows[length:]
     return pictures
 
 
@@ -74,7 +88,11 @@ def plates_of(rows: Array, size: tuple[int, int]) -> list[Plate]:
     """Rows of PLATES as plates, with their corners in pixels of a photo of this size."""
     scale = np.array(size, np.float32)
     return [
-        Plate(Reading(row["characters"][:length]), row["corners"] * scale, float(row["probability"]))
+        Plate(
+            Reading(row["characters"][:length], row["gaps"]),
+            row["corners"] * scale,
+            float(row["probability"]),
+        )
         for row, length in zip(rows, lengths_of(rows["characters"]), strict=True)
     ]
 

@@ -75,7 +75,7 @@ class Update:
                 vocabularies=generation.store_vocabularies(vocabularies),
                 segments=(kept.manifest.segments[:1] if kept and unmoved else []) + generation.segments(),
             )
-            generation.commit(manifest)
+            generation.commit(generation.complete(manifest, self._progress))
         return kept is None
 
     def _to_read(self) -> list[str]:

@@ -18,7 +18,9 @@ from retrieval.index.catalogue import Catalogue
 from retrieval.index.description import Description
 from retrieval.index.folder import new_generation, sweep
 from retrieval.index.manifest import NAME, Manifest, StoredFile, StoredSegment, StoredTable
+from retrieval.index.store import Index
 from retrieval.index.tables import Table
+from retrieval.progress import Progress
 
 _COUNTS = "counts.bin"
 
@@ -73,6 +75,25 @@ class Generation:
     def store_catalogue(self, catalogue: Catalogue) -> StoredFile:
         self._write("catalogue.json", json.dumps(catalogue.columns, separators=(",", ":")).encode())
         return self._stored("catalogue.json")
+
+    def complete(self, manifest: Manifest, progress: Progress) -> Manifest:
+        """Fill in the added photos' rows that depend on the whole gallery, and return the manifest for that."""
+        if not self._photos:
+            return manifest
+        for table in self._tables:
+            if table.complete:
+                for file in self._files.values():
+                    file.flush()
+                rows, name = (
+                    table.complete(Index.load(self._index, manifest), progress),
+                    f"{table.name}.table",
+                )
+                added = self._stored(name).length // table.dtype.itemsize
+                self._files[name].seek(0)
+                self._checksums[name] = 0
+                self._write(name, rows[len(rows) - added :].tobytes())
+                manifest = manifest.model_copy(update={"segments": manifest.segments[:-1] + self.segments()})
+        return manifest
 
     def commit(self, manifest: Manifest) -> None:
         self._write(NAME, manifest.model_dump_json().encode() + b"\n")
