@@ -77,7 +77,7 @@ class Generation:
         return self._stored("catalogue.json")
 
     def complete(self, manifest: Manifest, progress: Progress) -> Manifest:
-        """Fill in the added photos' rows that depend on the whole gallery, and return the manifest for that."""
+        """Fill in the new rows that depend on the whole gallery, and return the manifest that names them."""
         if not self._photos:
             return manifest
         for table in self._tables:
