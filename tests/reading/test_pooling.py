@@ -1,0 +1,32 @@
+"""Readings of one plate outvote each other's mistakes."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from retrieval import Reading
+from retrieval.reading.pooling import pool
+
+
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        (["AB 123", "A8 123", "AB 128"], "AB 123"),
+        (["AB 123", "AB 123", "AB 1231", "B 123", ""], "AB 123"),
+        (["新A 0C573", "浙A 0C573", "浙A 0C513", "辽A 0C573"], "浙A 0C573"),
+        (["浙A 0C573", "BA 0C573", "A 0C573"], "浙A 0C573"),
+        (["浙KT 482X", *["KT 482X"] * 5], "KT 482X"),
+        (["247? 5831", "247? 5831"], "247? 5831"),
+        (["2?7 583", "2?7 583", "247 583"], "247 583"),
+        (["", ""], ""),
+    ],
+)
+def test_the_majority_wins_each_place(texts, expected):
+    assert pool([Reading.certain(text) for text in texts]).spaced == expected
+
+
+@given(st.text("AB12 ", max_size=12), st.integers(1, 4))
+def test_equal_readings_pool_to_themselves(text, count):
+    reading = Reading.certain(text)
+    pooled = pool([reading] * count)
+    assert (pooled.spaced, pooled.confidence) == (reading.spaced, reading.confidence)
