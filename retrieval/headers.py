@@ -62,7 +62,7 @@ def is_deep(image: Image.Image) -> bool:
 def _bytes_per_pixel(image: Image.Image) -> float:
     if isinstance(image, JpegImagePlugin.JpegImageFile):  # a progressive one's coefficients are all kept
         samples = [across * down for _, across, down, _ in image.layer]
-        return 0.5 + (2 * sum(samples) / max(samples) if image.info.get("progressive") else 0)
+        return 0.1 + (2 * sum(samples) / max(samples) if image.info.get("progressive") else 0)
     if image.format == "HEIF":  # its planes at 8 bits, and first at 16 if it has more, and then RGB
         planes = {420: 1.5, 422: 2}.get(image.info.get("chroma", 444), 3)
         rest = 3.1 if image.mode == "RGB" else 10

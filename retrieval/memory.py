@@ -1,12 +1,16 @@
 """Bound the process's memory, however many threads are at work."""
 
 import ctypes
+import mmap
 import platform
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
-_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # from glibc's malloc.h
+_LARGE_BYTES = 30_000_000  # a smaller job takes too little time to be worth a trim
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # from its malloc.h
 
 
 class Budget:
@@ -25,6 +29,8 @@ class Budget:
             self._returned.wait_for(lambda: not self._used or self._used + size <= self.capacity)
             self._used += size
         try:
+            if _GLIBC and size > _LARGE_BYTES and _resident_bytes() + size > 2 * self.capacity:
+                _GLIBC.malloc_trim(0)  # return the gaps that earlier jobs left; filling them again is slow
             yield
         finally:
             with self._returned:
@@ -32,10 +38,13 @@ class Budget:
                 self._returned.notify()
 
 
-BUDGET = Budget(400_000_000)
+BUDGET = Budget(320_000_000)
 """Shared by every decoder and network. With the workers' own photos, indexing stays under 1 GB."""
 
 reserved = BUDGET.reserved
+
+reused_bytes = 24_000_000
+"""glibc keeps freed blocks up to this size. At 8 MB the largest photos take longer, and at 1 MB all do."""
 
 
 def return_freed_memory() -> None:
@@ -43,7 +52,11 @@ def return_freed_memory() -> None:
 
     By default it keeps them, in up to eight pools for each core, so that every thread's peak adds up.
     """
-    if platform.libc_ver()[0] == "glibc":
-        mallopt = ctypes.CDLL(None).mallopt
-        mallopt(_M_ARENA_MAX, 2)
-        mallopt(_M_MMAP_THRESHOLD, 1 << 20)
+    if _GLIBC:
+        _GLIBC.mallopt(_M_ARENA_MAX, 1)
+        _GLIBC.mallopt(_M_MMAP_THRESHOLD, reused_bytes)
+        _GLIBC.mallopt(_M_TRIM_THRESHOLD, 3 * reused_bytes)
+
+
+def _resident_bytes() -> int:
+    return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE

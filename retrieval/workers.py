@@ -16,6 +16,8 @@ from typing import TypeVar
 import cv2
 from threadpoolctl import ThreadpoolController
 
+from retrieval import memory
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -68,6 +70,7 @@ def in_parallel(job: Callable[[Item], Result], items: Iterable[Item]) -> Iterato
     """Like `map`, on every worker, and only a few items ahead of the consumer to keep memory flat."""
     waiting: deque[Future[Result]] = deque()
     workers = worker_count()
+    memory.return_freed_memory()
     with one_thread_each(), ThreadPoolExecutor(workers, _WORKER) as pool:
         for item in items:
             waiting.append(pool.submit(job, item))

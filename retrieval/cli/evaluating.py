@@ -24,7 +24,7 @@ def evaluate(
     """Score each stage of the search against the gallery's labels."""
     settings = options.choose_settings(preset, settings_file)
     with progress_bar() as progress:
-        evaluation = retrieval.Gallery.open(index, models).evaluate(settings, queries, sample, progress)
+        evaluation = options.open_gallery(index, models).evaluate(settings, queries, sample, progress)
     if as_json:
         print_json(evaluation.to_dict())
     else:
@@ -53,7 +53,7 @@ def tune(
     if out:
         _check_destination(out)
     with progress_bar() as progress:
-        query_set = retrieval.Gallery.open(index, models).query_set(queries, sample, progress)
+        query_set = options.open_gallery(index, models).query_set(queries, sample, progress)
         tuned = auto_tune(query_set, start, progress)
     if as_json:
         print_json(tuned.to_dict() | {"note": query_set.note})

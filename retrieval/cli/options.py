@@ -5,9 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import retrieval
+from retrieval.cli.output import print_problem
 from retrieval.errors import SettingsError
 
 if TYPE_CHECKING:
+    from retrieval.gallery import Gallery
     from retrieval.settings import Settings
 
 Index = Annotated[Path, typer.Option("--index", metavar="DIR", help="The index's folder.")]
@@ -46,3 +49,11 @@ def choose_settings(name: str | None, file: Path | None) -> "Settings":
     if name and file:
         raise SettingsError("give --preset or --settings, not both")
     return Settings.load(file) if file else preset(name or "default")
+
+
+def open_gallery(index: Path, models: Path | None) -> "Gallery":
+    """Open an index, and say on stderr if `index` would renew it."""
+    gallery = retrieval.Gallery.open(index, models)
+    if gallery.is_outdated():
+        print_problem(f"{index}: made by another reader or release; `index` on its photos would renew it.")
+    return gallery

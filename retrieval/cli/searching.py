@@ -32,7 +32,7 @@ def search(
     if bool(photos) == (text is not None):
         raise SettingsError("give either photos or --text")
     settings = options.choose_settings(preset, settings_file)
-    gallery = retrieval.Gallery.open(index, models)
+    gallery = options.open_gallery(index, models)
 
     def answer(query: str) -> Record:
         if text is not None:

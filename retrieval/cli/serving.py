@@ -48,4 +48,5 @@ def app(
     deployment = configure({name: path for name, path in paths.items() if path})
     if folder:
         indexing.index(folder, index, replace=replace, models=deployment.models)
-    serve(deployment, host, names or [], port, browser)
+    options.open_gallery(deployment.index, deployment.models)  # so that a wrong one fails in the terminal
+    serve(host, names or [], port, browser)

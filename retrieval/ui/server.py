@@ -7,7 +7,6 @@ from pathlib import Path
 
 from retrieval.errors import FolderError
 from retrieval.folders import find_photos
-from retrieval.gallery import Gallery
 from retrieval.locations import APP
 from retrieval.reading import choose_reader
 from retrieval.ui import access, internals
@@ -32,9 +31,8 @@ def configure(paths: Mapping[str, Path]) -> Deployment:
     return deployment
 
 
-def serve(deployment: Deployment, host: str, names: Sequence[str], port: int | None, browser: bool) -> None:
+def serve(host: str, names: Sequence[str], port: int | None, browser: bool) -> None:
     """Serve the page on the address `host` until it is stopped."""
-    Gallery.open(deployment.index, deployment.models)
     flags = [f"--server.address={host}"]
     flags += [f"--server.allowedHosts={name}" for name in allowed_hosts(host, names)]
     flags += [] if host in ("0.0.0.0", "::") else [f"--browser.serverAddress={_in_url(host)}"]

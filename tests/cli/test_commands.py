@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from retrieval import CLASSIC, Settings
-from tests.support import PLATES, crop, crops, empty_home, encode, run_python, write_files, zipped
+from tests.support import FIXTURES, PLATES, crop, crops, empty_home, encode, run_python, write_files, zipped
 
 HEAVY = {"numpy", "cv2", "PIL", "onnxruntime", "scipy", "skimage", "pandas", "pydantic", "streamlit"}
 
@@ -56,6 +56,14 @@ def test_search_prints_a_table_for_people(cli, index_folder, photo_folder):
     assert (process.returncode, process.stderr) == (0, "")
     assert f"This very photo is in the gallery: {PLATES[0]}/0.jpg" in process.stdout
     assert sum(line.rstrip().endswith("match") for line in process.stdout.splitlines()) == 3
+
+
+def test_search_says_once_that_an_old_index_could_be_renewed(cli):
+    old = FIXTURES / "index-v1"
+    process = cli("search", *old.glob("photos/*/crop.jpg"), "--index", old / "index", "--json")
+    assert len(records(process)) == 3
+    (note,) = process.stderr.splitlines()
+    assert note.endswith("`index` on its photos would renew it.")
 
 
 def test_search_takes_typed_text_and_a_settings_file(cli, index_folder, tmp_path):

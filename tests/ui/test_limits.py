@@ -5,6 +5,7 @@ import platform
 import pytest
 from PIL import Image
 
+from benchmarks.memory import heic
 from retrieval.errors import PhotoError
 from retrieval.headers import Header
 from retrieval.photos import read_header
@@ -18,16 +19,28 @@ SMALL = Image.new("RGB", (64, 64))
     ("data", "megapixels"),
     [
         (encode(SMALL), 120),
-        (encode(SMALL, progressive=True), 68),
-        (encode(SMALL, progressive=True, subsampling=0), 51),
-        ((FIXTURES / "sideways.heic").read_bytes(), 52),
+        (encode(SMALL, progressive=True), 96),
+        (encode(SMALL, progressive=True, subsampling=0), 49),
+        ((FIXTURES / "sideways.heic").read_bytes(), 65),
+        (heic(SMALL, bits=10), 39),
         (encode(Image.new("I;16", (64, 64)), "PNG"), 15),
         (encode(SMALL, "PNG"), 60),
         (encode(SMALL, "TIFF"), 21),
         (encode(SMALL, "AVIF"), 20),
         (encode(SMALL, "WEBP"), 14),
     ],
-    ids=["JPEG", "progressive", "progressive 4:4:4", "HEIC", "deep PNG", "PNG", "TIFF", "AVIF", "WebP"],
+    ids=[
+        "JPEG",
+        "progressive",
+        "progressive 4:4:4",
+        "HEIC",
+        "deep HEIC",
+        "deep PNG",
+        "PNG",
+        "TIFF",
+        "AVIF",
+        "WebP",
+    ],
 )
 def test_each_format_has_its_limit(monkeypatch, data, megapixels):
     small = read_header(data, "a")
@@ -49,7 +62,7 @@ def test_freed_memory_goes_back_to_the_system():
         import psutil
         from retrieval.ui.limits import limit_memory
         limit_memory()
-        bytearray(20_000_000)  # after which glibc would keep blocks up to this size
+        bytearray(30_000_000)  # after which glibc would keep blocks up to this size
         before = psutil.Process().memory_info().rss
         blocks = [b"x" * 10_000_000 for _ in range(10)]
         del blocks[:-1]

@@ -2,6 +2,7 @@ import os
 import tempfile
 import threading
 
+import psutil
 import pytest
 from PIL import Image
 
@@ -92,6 +93,18 @@ def test_an_upload_without_a_photo_is_refused_with_the_cause(scratch):
     with pytest.raises(FolderError, match=r"^Your upload: no photo can be read \(notes.txt: not an image"):
         private.make([("notes.txt", b"text")], None, silent)
     assert not list(scratch.iterdir())
+
+
+def test_a_gallery_in_use_holds_no_file_open_or_mapped(scratch):
+    """Windows cannot delete such a file."""
+    key = make("a.jpg", "b.jpg")
+    library = private.find(key)
+    assert len(library.describe(library.opening).query.search().results) == 1
+    assert library.thumbnail(0).startswith("data:image/webp")
+    process = psutil.Process()
+    held = [*process.open_files(), *(process.memory_maps() if hasattr(process, "memory_maps") else [])]
+    assert [each.path for each in held if each.path.startswith(str(scratch.resolve()))] == []
+    assert private.discard(key) is True
 
 
 def test_a_failed_deletion_is_reported_and_tried_again(scratch, monkeypatch, caplog):
