@@ -44,7 +44,7 @@ BUDGET = Budget(320_000_000)
 reserved = BUDGET.reserved
 
 reused_bytes = 24_000_000
-"""glibc keeps freed blocks up to this size. At 8 MB the largest photos take longer, and at 1 MB all do."""
+"""glibc keeps freed blocks up to this size. Less saves memory, but costs time in page faults."""
 
 
 def return_freed_memory() -> None:

@@ -8,7 +8,7 @@ from retrieval.headers import Header
 from retrieval.photos import read_header
 
 _WORKING_BYTES = 240_000_000  # for decoders and networks together, beside what the page itself holds
-_REUSED_BYTES = 8_400_000
+_REUSED_BYTES = 4_000_000  # it slows a usual search by about a tenth, and 1 MB would by half
 _WORKERS = 2
 # Room for a phone's 48 megapixels at any chroma resolution. Such a photo is decoded alone.
 _PHONE_BYTES = {"JPEG": 300_000_000, "HEIF": 300_000_000}
