@@ -12,7 +12,7 @@ from retrieval.choices import Encoding, LabelSource, Region, Stage, Verdict
 from retrieval.errors import PlateSearchError
 
 if TYPE_CHECKING:
-    from retrieval.gallery import Gallery, build, read_plates
+    from retrieval.gallery import Gallery, build, read_plates, read_video
     from retrieval.query import Query
     from retrieval.reading import Plate, PlateReader, Reading
     from retrieval.settings import CLASSIC, DEFAULT, Settings
@@ -34,6 +34,7 @@ __all__ = [
     "Verdict",
     "build",
     "read_plates",
+    "read_video",
 ]
 
 # Unless this is set before it loads, ONNX Runtime stores a device id and reports to Microsoft.

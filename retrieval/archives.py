@@ -1,4 +1,7 @@
-"""Unpack the photos of a zip. Whatever its directory shows to be wrong is refused before any is written."""
+"""Unpack a zip's photos, videos and label files.
+
+Whatever its directory shows to be wrong is refused before any of them is written.
+"""
 
 import io
 import os
@@ -14,13 +17,14 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from retrieval.errors import FolderError
 from retrieval.filenames import as_photo_name, free_paths, name_of, storable
-from retrieval.folders import is_clutter, is_photo_name
-from retrieval.headers import SIGNATURE_BYTES, format_of
+from retrieval.folders import LABEL_SUFFIXES, MAX_LABEL_BYTES, MEDIA_SUFFIXES, has_suffix, is_clutter
+from retrieval.headers import SIGNATURE_BYTES, container_of, format_of
 
 MAX_ENTRIES = 150_000  # of any kind: folders, clutter and other files too
 
 _ENTRY_SIGNATURE = b"PK\x01\x02"
 _DIRECTORY_BYTES = 64_000_000  # how much of a zip's end is searched for that signature
+_LABEL_FILES = 3  # for each photo that the limit allows; data sets often ship several formats
 _ENCRYPTED = 0x1
 _METHODS = (ZIP_STORED, ZIP_DEFLATED)  # `zipfile` unpacks the others without a bound on memory
 _DAMAGE = (BadZipFile, EOFError, NotImplementedError, OverflowError, ValueError, zlib.error)
@@ -31,7 +35,7 @@ _Rename = Callable[[ZipFile, ZipInfo, str], str | None]
 
 @dataclass(frozen=True)
 class Limits:
-    """Only photos count towards these."""
+    """Photos and videos count as files. Label files count towards the bytes alone."""
 
     files: int = 50_000
     unpacked_bytes: int = 20_000_000_000
@@ -72,7 +76,7 @@ def _unpack(file: BinaryIO, folder: Path, limits: Limits, rename: _Rename) -> li
         with ZipFile(file) as archive:
             names = dict(_photo_names(archive, rename))
             photos = list(names)
-            _check_limits(photos, limits)
+            _check_limits(names, limits)
             _check_readable(photos)
             paths = list(free_paths([storable(name) for name in names.values()], folder))
             _write(archive, photos, [folder / path for path in paths])
@@ -97,28 +101,41 @@ def _photo_names(archive: ZipFile, rename: _Rename) -> Iterator[tuple[ZipInfo, s
             raise FolderError(f"the zip holds a name that leads outside its folder: {name!r}")
         if parts[-1] in ("", ".") or any(is_clutter(part) for part in parts if part != "."):
             continue
-        if photo_name := name if is_photo_name(parts[-1]) else rename(archive, entry, name):
+        is_wanted = has_suffix(name, MEDIA_SUFFIXES) or _is_label_file(entry, name)
+        if photo_name := name if is_wanted else rename(archive, entry, name):
             yield entry, photo_name
 
 
+def _is_label_file(entry: ZipInfo, name: str) -> bool:
+    """Text that cannot be unpacked, or is too long for labels, does not spoil the zip."""
+    return has_suffix(name, LABEL_SUFFIXES) and entry.file_size <= MAX_LABEL_BYTES and _is_readable(entry)
+
+
+def _is_readable(entry: ZipInfo) -> bool:
+    return not entry.flag_bits & _ENCRYPTED and entry.compress_type in _METHODS
+
+
 def _format_inside(archive: ZipFile, entry: ZipInfo) -> str | None:
-    """The image format that an entry starts with. A broken one has none, and spoils no other."""
-    if entry.flag_bits & _ENCRYPTED or entry.compress_type not in _METHODS:
+    """The image or video format that an entry starts with. A broken one has none, and spoils no other."""
+    if not _is_readable(entry):
         return None
     try:
         with archive.open(entry) as packed:
-            return format_of(packed.read(SIGNATURE_BYTES))
+            return format_of(start := packed.read(SIGNATURE_BYTES)) or container_of(start)
     except _DAMAGE:
         return None
 
 
-def _check_limits(photos: list[ZipInfo], limits: Limits) -> None:
+def _check_limits(names: dict[ZipInfo, str], limits: Limits) -> None:
     """The stated sizes can be trusted: `zipfile` never unpacks more of an entry than it states."""
+    photos = [name for name in names.values() if has_suffix(name, MEDIA_SUFFIXES)]
     if not photos:
         raise FolderError("the zip holds no photos")
     if len(photos) > limits.files:
         raise FolderError(f"the zip holds {len(photos):,} photos, more than the limit of {limits.files:,}")
-    if sum(entry.file_size for entry in photos) > limits.unpacked_bytes:
+    if len(names) - len(photos) > _LABEL_FILES * limits.files:
+        raise FolderError(f"the zip holds more than the limit of {_LABEL_FILES * limits.files:,} label files")
+    if sum(entry.file_size for entry in names) > limits.unpacked_bytes:
         raise FolderError(f"the zip unpacks to more than the limit of {limits.unpacked_bytes / 1e6:,g} MB")
 
 

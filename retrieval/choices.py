@@ -8,6 +8,8 @@ class LabelSource(StrEnum):
     FOLDER = "folder"
     NAME = "name"
     NONE = "none"
+    FILES = "files"  # tables, OpenALPR's text files and Pascal VOC
+    CCPD = "ccpd"
 
 
 class Encoding(StrEnum):

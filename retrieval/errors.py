@@ -6,7 +6,7 @@ class PlateSearchError(Exception):
 
 
 class PhotoError(PlateSearchError):
-    """A file is missing, undecodable or past a limit."""
+    """A photo or a video is missing, undecodable or past a limit."""
 
 
 class FolderError(PlateSearchError):
@@ -22,4 +22,8 @@ class SettingsError(PlateSearchError):
 
 
 class LabelError(PlateSearchError):
-    """A job needs labels that the photos do not have."""
+    """A job needs labels that the photos do not have, or a file of labels or plates cannot be read."""
+
+
+class NothingToFindError(LabelError):
+    """No labelled query has another photo of its plate in the gallery."""

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from zipfile import ZipInfo
 
-from retrieval.folders import is_photo_name
+from retrieval.folders import PHOTO_SUFFIXES, VIDEO_SUFFIXES, is_photo_name
 
 _WINDOWS_FORBIDS = r'[<>:"|?*\x00-\x1f]|[. ]$|^(?=(?i:CON|PRN|AUX|NUL|COM\d|LPT\d)(\.|$))'
 _FORBIDDEN = re.compile(_WINDOWS_FORBIDS if os.name == "nt" else r"\x00")
@@ -36,7 +36,8 @@ def as_photo_name(name: str, kind: str) -> str:
     """A name under which `find_photos` lists a file of this format."""
     path = PurePosixPath(name)
     visible = re.sub(r"^\.|^$", "_", path.name)
-    return str(path.parent / (visible if is_photo_name(visible) else f"{visible}.{kind.lower()}"))
+    suffixes = VIDEO_SUFFIXES if f".{kind}" in VIDEO_SUFFIXES else PHOTO_SUFFIXES
+    return str(path.parent / (visible if is_photo_name(visible, suffixes) else f"{visible}.{kind.lower()}"))
 
 
 def storable(name: str) -> PurePosixPath:

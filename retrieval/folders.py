@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from retrieval.errors import FolderError
 
@@ -10,6 +10,10 @@ PHOTO_SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".webp", ".bmp"}
     | {".tif", ".tiff", ".gif", ".avif", ".heic", ".heif", ".hif"}
 )
+VIDEO_SUFFIXES = frozenset({".mp4", ".m4v", ".mov", ".avi"})
+MEDIA_SUFFIXES = PHOTO_SUFFIXES | VIDEO_SUFFIXES
+LABEL_SUFFIXES = frozenset({".csv", ".tsv", ".txt", ".xml"})
+MAX_LABEL_BYTES = 50_000_000
 _SYSTEM_FOLDERS = frozenset({"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information", "lost+found"})
 
 
@@ -18,8 +22,12 @@ def is_clutter(name: str) -> bool:
     return name.startswith(".") or name in _SYSTEM_FOLDERS
 
 
+def has_suffix(name: str, suffixes: Collection[str]) -> bool:
+    return name[name.rfind(".") :].lower() in suffixes
+
+
 def is_photo_name(name: str, suffixes: Collection[str] = PHOTO_SUFFIXES) -> bool:
-    return not is_clutter(name) and PurePath(name).suffix.lower() in suffixes
+    return not is_clutter(name) and has_suffix(name, suffixes)
 
 
 def find_photos(folder: Path, suffixes: Collection[str] = PHOTO_SUFFIXES) -> list[str]:

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -14,17 +14,19 @@ from retrieval.choices import LabelSource, Stage
 from retrieval.cues import TABLES
 from retrieval.cues.appearance import ASMK
 from retrieval.errors import SettingsError
-from retrieval.evaluation.queries import QuerySource
+from retrieval.evaluation.queries import QuerySource, require_labels
 from retrieval.evaluation.query_set import QuerySet
+from retrieval.evaluation.reading import ReadingScores
 from retrieval.evaluation.report import Evaluation, Scores
 from retrieval.index.build import BuildReport, build_index
 from retrieval.index.catalogue import File
 from retrieval.index.describe import as_draft, at_full_size, at_most, describe_query
+from retrieval.index.facts import LabelChoice, labels_of
 from retrieval.index.manifest import read_manifest
 from retrieval.index.store import Index
 from retrieval.index.tables import THUMBNAIL
-from retrieval.labels import Labels, label_photos, plain
-from retrieval.photos import PhotoSource, load_photo
+from retrieval.labels import Labels, plain
+from retrieval.photos import Photo, PhotoSource, load_photo
 from retrieval.progress import Progress, silent
 from retrieval.query import Query
 from retrieval.reading import Plate, PlateReader, choose_reader
@@ -32,6 +34,9 @@ from retrieval.search.answers import answer_typed
 from retrieval.search.grouping import group_by_plate
 from retrieval.search.results import Answer
 from retrieval.settings import DEFAULT, Settings
+from retrieval.sightings.captures import Captures, Moment
+from retrieval.sightings.lists import Check, split_plates
+from retrieval.videos import Pass, is_video, read_clip
 
 Folder = str | os.PathLike[str]
 
@@ -42,25 +47,34 @@ def build(
     folder: Folder,
     index: Folder,
     *,
-    labels: LabelSource | str | None = None,
+    labels: LabelChoice | None = None,
+    times: bool | None = None,
     models: Folder | None = None,
     reader: PlateReader | None = None,
     replace: bool = False,
     progress: Progress = silent,
 ) -> BuildReport:
-    """Index a photo folder or a zip of one, or bring its index up to date."""
-    if labels not in (None, *LabelSource):
-        raise SettingsError(f"labels: {labels!r} is none of {', '.join(LabelSource)}")
-    source, reader = LabelSource(labels) if labels else None, choose_reader(reader, models)
-    return build_index(Path(folder), Path(index), reader, TABLES, source, replace, progress)
+    """Index a folder of photos and videos or a zip of one, or bring its index up to date."""
+    reader = choose_reader(reader, models)
+    return build_index(Path(folder), Path(index), reader, TABLES, labels, times, replace, progress)
 
 
 def read_plates(
     photo: PhotoSource, models: Folder | None = None, *, reader: PlateReader | None = None
 ) -> list[Plate]:
     """A photo's plates and other lines, best first, with corners in pixels of the upright photo."""
+    if is_video(photo):
+        return [seen.plate for seen in read_video(photo, models, reader=reader)]
     loaded = load_photo(photo)
     return at_full_size(choose_reader(reader, models).read(loaded.pixels), loaded)
+
+
+def read_video(
+    video: PhotoSource, models: Folder | None = None, *, reader: PlateReader | None = None
+) -> list[Pass]:
+    """Each plate's pass through a video, in the order in which they come into view."""
+    with read_clip(video, choose_reader(reader, models)) as clip:
+        return clip.passes
 
 
 class Gallery:
@@ -77,7 +91,7 @@ class Gallery:
         cls, index: Folder, models: Folder | None = None, *, reader: PlateReader | None = None
     ) -> "Gallery":
         opened = Index.open(Path(index))
-        return cls(opened, choose_reader(reader, models), label_photos(opened.paths, opened.manifest.labels))
+        return cls(opened, choose_reader(reader, models), labels_of(opened))
 
     def __len__(self) -> int:
         return len(self.paths)
@@ -116,6 +130,17 @@ class Gallery:
             allowed if self._allowed is None else allowed & self._allowed,
         )
 
+    def within(
+        self, since: Moment | None = None, until: Moment | None = None, cameras: Iterable[str] | str = ()
+    ) -> "Gallery":
+        """This gallery, with its searches limited to a time and to some cameras."""
+        return self.among(np.flatnonzero(self.captures.within(since, until, cameras)).tolist())
+
+    @property
+    def captures(self) -> Captures:
+        """The photos' times and cameras."""
+        return self.index.cached(Captures)
+
     def search(
         self, photo: PhotoSource | Query, settings: Settings = DEFAULT, plate: int | None = None
     ) -> Answer:
@@ -127,20 +152,39 @@ class Gallery:
         candidates = np.ones(len(self), bool) if self._allowed is None else self._allowed
         return answer_typed(self.index, self.labels, typed, settings, candidates)
 
+    def check(self, plates: Iterable[str] | str) -> list[Check]:
+        """Whether each of some typed plates, or of a pasted list, was seen. A bad entry spoils no other."""
+        checks = []
+        for plate in split_plates(plates) if isinstance(plates, str) else plates:
+            try:
+                checks.append(Check.of(self.index, plate, self.search_text(plate)))
+            except SettingsError as error:
+                checks.append(Check(plate, error=str(error)))
+        return checks
+
     def describe(self, photo: PhotoSource | Query, name: str | None = None) -> Query:
         """Do the slow half of a search. `name` stands for the photo in error messages.
 
         A query of a gallery that shares this one's index is taken over without being described again.
+        A video stands for the plate that it shows for longest.
         """
         if isinstance(photo, Query):
             if photo.index.vocabularies is not self.index.vocabularies:
                 raise SettingsError("the query was described for another index; describe its photo again")
             return replace(photo, index=self.index, labels=self.labels, allowed=self._allowed)
         started = time.perf_counter()
-        loaded = load_photo(photo, name)
-        description = describe_query(loaded, self.reader, self.index.vocabularies, ahead=[ASMK])
-        preview, seconds = at_most(loaded.pixels, _PREVIEW_SIDE), time.perf_counter() - started
-        return Query(description, preview, seconds, self.index, self.labels, self._allowed)
+        if is_video(photo):
+            with read_clip(photo, self.reader, name) as clip:
+                return self._query(*clip.best_photo(clip.longest), started, clip.longest)
+        return self._query(load_photo(photo, name), self.reader, started)
+
+    def describe_video(
+        self, video: PhotoSource, name: str | None = None, progress: Progress = silent
+    ) -> Iterator[Query]:
+        """A query for each plate's pass through a video, or for its first frame if it shows no plate."""
+        with read_clip(video, self.reader, name, progress) as clip:
+            for seen in clip.passes or (None,):
+                yield self._query(*clip.best_photo(seen), time.perf_counter(), seen)
 
     def as_query(self, photo: int) -> Query:
         """A gallery photo as a query, from what the index holds of it."""
@@ -179,11 +223,21 @@ class Gallery:
         """Score a query folder or, without one, each gallery photo against the rest."""
         return self._query_source(queries, sample).evaluate(settings, progress)
 
+    def evaluate_reading(self) -> ReadingScores:
+        """Compare every labelled photo's reading with its label."""
+        require_labels(self.labels)
+        return ReadingScores.of_gallery(self.index, self.labels)
+
     def query_set(
         self, queries: Folder | None = None, sample: int = 120, progress: Progress = silent
     ) -> QuerySet:
         """Prepare labelled queries for evaluating, sweeping and tuning many settings."""
         return self._query_source(queries, sample).prepare(progress)
+
+    def _query(self, photo: Photo, reader: PlateReader, started: float, seen: Pass | None = None) -> Query:
+        description = describe_query(photo, reader, self.index.vocabularies, ahead=[ASMK])
+        preview, seconds = at_most(photo.pixels, _PREVIEW_SIDE), time.perf_counter() - started
+        return Query(description, preview, seconds, self.index, self.labels, self._allowed, seen)
 
     def _query_source(self, queries: Folder | None, sample: int) -> QuerySource:
         return QuerySource(self.index, self.labels, self.reader, Path(queries) if queries else None, sample)

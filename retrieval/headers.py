@@ -54,6 +54,14 @@ def format_of(start: bytes) -> str | None:
     return next((kind for kind in FORMATS if (accepts := Image.OPEN[kind][1]) and accepts(start)), None)
 
 
+def container_of(start: bytes) -> str | None:
+    """FFmpeg's name for the kind of video whose signature these bytes show. HEIC and AVIF look much alike."""
+    if start[:4] + start[8:12] == b"RIFFAVI ":
+        return "avi"
+    is_movie = start[4:8] in (b"ftyp", b"moov", b"mdat", b"wide", b"free", b"skip")
+    return "mov" if is_movie and not format_of(start) else None
+
+
 def is_deep(image: Image.Image) -> bool:
     """Whether Pillow gives more than 8 bits for a pixel's one channel."""
     return image.mode.startswith(("I", "F"))

@@ -14,6 +14,7 @@ from retrieval.search.explanation import Explanation, explain
 from retrieval.search.results import Answer
 from retrieval.search.scorer import Scorer
 from retrieval.settings import DEFAULT, Settings
+from retrieval.videos import Pass
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,7 @@ class Query:
     index: Index = field(repr=False)
     labels: Labels = field(repr=False)
     allowed: Mask | None = field(repr=False)  # the gallery photos that it may find; None for all
+    seen: Pass | None = None  # for a video, the pass whose best frame this is
     _scorers: dict[int | None, Scorer] = field(default_factory=dict, init=False, repr=False)
 
     @property
@@ -38,7 +40,7 @@ class Query:
         return self.description.plates
 
     def search(self, settings: Settings = DEFAULT, plate: int | None = None) -> Answer:
-        """`plate` picks one of `plates`; by default the likeliest leads and the others count less."""
+        """`plate` picks one of `plates`; by default the likeliest leads, or a video's own pass."""
         return answer_photo(self._scorer(plate), self.labels, settings)
 
     def explain(self, photo: int, settings: Settings = DEFAULT, plate: int | None = None) -> Explanation:
@@ -46,8 +48,13 @@ class Query:
         return explain(self._scorer(plate).searches[0], self.preview, photo, settings)
 
     def _scorer(self, plate: int | None) -> Scorer:
+        plate = self.seen.place if plate is None and self.seen else plate
         if plate is not None and not 0 <= plate < len(self.plates):
             raise SettingsError(f"no such plate: {len(self.plates)} were read in the photo")
         if plate not in self._scorers:
-            self._scorers[plate] = Scorer([Search(self.index, self.description, plate, self.allowed)])
+            allowed = self.allowed
+            if self.seen:  # an indexed video must not find itself
+                others = ~self.index.frames_like(self.description.digest)
+                allowed = others if allowed is None else allowed & others
+            self._scorers[plate] = Scorer([Search(self.index, self.description, plate, allowed)])
         return self._scorers[plate]

@@ -8,6 +8,7 @@ import zipfile
 from functools import cache
 from pathlib import Path
 
+import av
 import numpy as np
 from PIL import Image
 
@@ -102,3 +103,33 @@ def empty_home(folder):
     folder.mkdir()
     kept = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT", "TEMP") if name in os.environ}
     return kept | {"HOME": str(folder), "USERPROFILE": str(folder), "PYTHONPATH": str(ROOT)}
+
+
+def video(frames, kind="mp4", codec="libx264", rate=10, rotation=0, tags=None, **options):
+    """A video's bytes. `rotation` tells a player to turn the frames counter-clockwise by so many degrees."""
+    buffer = io.BytesIO()
+    with av.open(buffer, "w", kind, {"movflags": "use_metadata_tags"} if kind != "avi" else {}) as container:
+        container.metadata.update(tags or {})
+        stream = container.add_stream(codec, rate, {"preset": "ultrafast"} | options)
+        stream.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
+        if rotation:
+            stream.set_display_rotation(rotation)
+        for pixels in frames:
+            if not stream.codec_context.is_open:
+                stream.height, stream.width = pixels.shape[:2]
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels), "rgb24")))
+        container.mux(stream.encode())
+    return buffer.getvalue()
+
+
+def drive_by(plate, frames=10):
+    """The frames of a vehicle that moves across the view."""
+    return [np.roll(photo(plate), 4 * frame - 2 * frames, axis=1) for frame in range(frames)]
+
+
+def taken_at(pixels, time):
+    """A JPEG's bytes with this EXIF capture time, and a GPS position."""
+    exif = Image.Exif()
+    exif.get_ifd(0x8769)[0x9003] = time.replace("-", ":")
+    exif.get_ifd(0x8825).update({1: "N", 2: (52.0, 31.0, 12.3456)})
+    return encode(pixels, exif=exif)

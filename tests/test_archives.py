@@ -34,7 +34,7 @@ def with_field(data, offset, layout, value):
 
 def test_photos_are_unpacked_and_clutter_is_left_out(tmp_path):
     photos = {"trip/皖A12345/a b.c.JPG": b"1", "trip/café/b.png": b"2", "c..jpg": b"3"}
-    clutter = ["trip/", "__MACOSX/trip/._a.jpg", "._c.jpg", ".DS_Store", "Thumbs.db", "a.txt", "x.jpg/"]
+    clutter = ["trip/", "__MACOSX/trip/._a.jpg", "._c.jpg", ".DS_Store", "Thumbs.db", "a.doc", "x.jpg/"]
     assert unpack_photos(zipped(photos | dict.fromkeys(clutter, b"")), tmp_path) == sorted(photos)
     assert read_files(tmp_path) == photos
 
@@ -104,9 +104,9 @@ def test_long_folder_names_stay_apart(tmp_path):
 
 def test_in_an_upload_the_content_decides_and_other_files_are_reported(tmp_path):
     picture, skipped = encode(crop(PLATES[0]), "PNG"), []
-    data = zipped({"A/scan": picture, "A/b.dat": picture, "notes.txt": b"text", "A/": b"", ".DS_Store": b""})
+    data = zipped({"A/scan": picture, "A/b.dat": picture, "notes.doc": b"text", "A/": b"", ".DS_Store": b""})
     assert unpack_photos(data, tmp_path, skip=skipped.append) == ["A/b.dat.png", "A/scan.png"]
-    assert skipped == ["notes.txt"]
+    assert skipped == ["notes.doc"]
 
 
 @pytest.mark.parametrize(
@@ -134,7 +134,7 @@ def test_entries_never_overwrite_each_other_or_a_file(tmp_path):
 
 
 def test_limits_count_photos_and_are_checked_before_unpacking(tmp_path):
-    data = zipped({"a.jpg": bytes(600), "b.jpg": bytes(400), "film.mov": bytes(5000)})
+    data = zipped({"a.jpg": bytes(600), "b.jpg": bytes(400), "song.mp3": bytes(5000)})
     assert "limit of 1" in refusal(data, tmp_path, files=1)
     assert "unpacks to more" in refusal(data, tmp_path, unpacked_bytes=999)
     assert not (tmp_path / "out").exists()

@@ -10,10 +10,13 @@ PACKAGE = ROOT / "retrieval"
 LAYERS = (
     "features",
     "reading",
+    "labels",
+    "videos",
     "index",
     "cues",
     "settings",
     "search",
+    "sightings",
     "evaluation",
     "query",
     "gallery",

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from retrieval.cli import characters, evaluating, indexing, searching, serving
+from retrieval.cli import characters, evaluating, indexing, reading, searching, serving
 from retrieval.cli.output import print_problem
 from retrieval.errors import PlateSearchError
 
@@ -19,7 +19,7 @@ for command in (
     serving.app,
     indexing.index,
     searching.search,
-    searching.read,
+    reading.read,
     evaluating.evaluate,
     evaluating.tune,
 ):

@@ -2,14 +2,20 @@
 
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import retrieval
 from retrieval.cli import options
 from retrieval.cli.output import print_json, print_line, print_problem, print_table, progress_bar
-from retrieval.errors import SettingsError
+from retrieval.errors import NothingToFindError, SettingsError
+
+if TYPE_CHECKING:
+    from retrieval.evaluation.reading import ReadingScores
+    from retrieval.gallery import Gallery
+
+_DISAGREEMENTS_SHOWN = 20
 
 
 def evaluate(
@@ -21,10 +27,17 @@ def evaluate(
     models: options.Models = None,
     as_json: options.Json = False,
 ) -> None:
-    """Score each stage of the search against the gallery's labels."""
+    """Score each stage of the search, and the readings, against the gallery's labels."""
     settings = options.choose_settings(preset, settings_file)
-    with progress_bar() as progress:
-        evaluation = options.open_gallery(index, models).evaluate(settings, queries, sample, progress)
+    gallery = options.open_gallery(index, models)
+    try:
+        with progress_bar() as progress:
+            evaluation = gallery.evaluate(settings, queries, sample, progress)
+    except NothingToFindError as error:
+        if queries:
+            raise
+        _report_reading_alone(gallery, f"No search is scored: {error}.", as_json)
+        return
     if as_json:
         print_json(evaluation.to_dict())
     else:
@@ -32,6 +45,8 @@ def evaluate(
         rows = [(stage.heading, *scores.means().values()) for stage, scores in evaluation.stages.items()]
         print_table(f"{len(evaluation.queries)} queries", headers, rows)
         print_line(evaluation.note)
+        if evaluation.reading:
+            _show_reading(evaluation.reading)
     for message in evaluation.skipped:
         print_problem(f"Skipped {message}")
 
@@ -69,6 +84,25 @@ def tune(
         print_line(tuned.describe())
     if out:
         tuned.settings.save(out)
+
+
+def _report_reading_alone(gallery: "Gallery", cause: str, as_json: bool) -> None:
+    """Most published sets show each plate once."""
+    reading, note = gallery.evaluate_reading(), f"{gallery.labels.describe()} {cause}"
+    if as_json:
+        print_json({"queries": 0, "mAP": None, "reading": reading.to_dict(), "note": note})
+    else:
+        print_line(note)
+        _show_reading(reading)
+
+
+def _show_reading(reading: "ReadingScores") -> None:
+    print_line(reading.describe())
+    rows = [(each.path, each.label, each.reading or "no plate") for each in reading.disagreements]
+    if rows:
+        print_table("", ("Photo", "Label", "Reads"), rows[:_DISAGREEMENTS_SHOWN])
+    if len(rows) > _DISAGREEMENTS_SHOWN:
+        print_line(f"--json lists all {len(rows)}.")
 
 
 def _check_destination(out: Path) -> None:

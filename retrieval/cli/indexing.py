@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 import retrieval
-from retrieval.choices import LabelSource
 from retrieval.cli import options
 from retrieval.cli.output import print_json, print_line, print_problem, progress_bar
 from retrieval.locations import cached_index
@@ -15,12 +14,11 @@ from retrieval.locations import cached_index
 
 def index(
     folder: Annotated[
-        Path, typer.Argument(metavar="FOLDER", help="Photos, flat or nested, or a .zip of them.")
+        Path, typer.Argument(metavar="FOLDER", help="Photos and videos, flat or nested, or a .zip of them.")
     ],
     index: options.FolderIndex = None,
-    labels: Annotated[
-        LabelSource | None, typer.Option(help="Where the plates' labels come from. The index remembers it.")
-    ] = None,
+    labels: options.Labels = None,
+    times: options.Times = None,
     replace: options.Replace = False,
     models: options.Models = None,
     as_json: options.Json = False,
@@ -30,15 +28,20 @@ def index(
     replace = replace or index == cached_index(folder)  # that index cannot be another folder's
     with progress_bar() as progress:
         report = retrieval.build(
-            folder, index, labels=labels, models=models, replace=replace, progress=progress
+            folder, index, labels=labels, times=times, models=models, replace=replace, progress=progress
         )
     if as_json:
         print_json(asdict(report) | {"index": str(index)})
         return
     copies = f" and {_count(report.copies, 'byte copy', 'byte copies')}" if report.copies else ""
     photos = _count(report.photos, "photo", "photos")
-    print_line(f"{index} holds {photos}{copies}: {report.added} added, {report.removed} removed.")
+    frames = f", with the best frames of {_count(report.videos, 'video', 'videos')}" if report.videos else ""
+    print_line(f"{index} holds {photos}{copies}{frames}: {report.added} added, {report.removed} removed.")
+    if report.timed:
+        print_line(f"Capture times on {report.timed} of {photos}.")
     print_line(report.labels)
+    for path, label in report.label_examples.items():
+        print_line(f"  {path}: {label}")
     for message in report.skipped:
         print_problem(f"Skipped {message}")
 

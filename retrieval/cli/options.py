@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import retrieval
+from retrieval.choices import LabelSource
 from retrieval.cli.output import print_problem
 from retrieval.errors import SettingsError
 
@@ -40,6 +41,28 @@ Queries = Annotated[
         metavar="FOLDER", help="Labelled query photos. Without them, each gallery photo is a query."
     ),
 ]
+Labels = Annotated[
+    str | None,
+    typer.Option(
+        metavar="SOURCE", help=f"{', '.join(LabelSource)}, or a label file or folder. The index remembers it."
+    ),
+]
+Times = Annotated[
+    bool | None,
+    typer.Option(
+        "--times/--no-times", help="Keep capture times and cameras, as by default. The index remembers it."
+    ),
+]
+Since = Annotated[
+    str | None, typer.Option(metavar="TIME", help="Only photos from 2024-05-17 or '2024-05-17 08:30' on.")
+]
+Until = Annotated[
+    str | None, typer.Option(metavar="TIME", help="Only photos up to the end of this day or minute.")
+]
+Cameras = Annotated[
+    list[str] | None,
+    typer.Option("--camera", metavar="NAME", help="Only this sub-folder's photos. Repeatable."),
+]
 Sample = Annotated[int, typer.Option(min=1, metavar="N", help="The most queries to use; more are sampled.")]
 
 
@@ -57,3 +80,13 @@ def open_gallery(index: Path, models: Path | None) -> "Gallery":
     if gallery.is_outdated():
         print_problem(f"{index}: made by another reader or release; `index` on its photos would renew it.")
     return gallery
+
+
+def limit(gallery: "Gallery", since: str | None, until: str | None, cameras: list[str] | None) -> "Gallery":
+    """Apply --since, --until and --camera, and say on stderr if photos are left out for lack of a time."""
+    if not (since or until or cameras):
+        return gallery
+    limited = gallery.within(since, until, cameras or ())
+    if (since or until) and (undated := gallery.captures.undated):
+        print_problem(f"{undated} of {len(gallery)} photos have no capture time, and are left out.")
+    return limited

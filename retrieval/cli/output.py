@@ -57,22 +57,35 @@ def progress_bar() -> Iterator[Progress]:
         yield report
 
 
+def spoken_time(time: str | None) -> str:
+    return (time or "").replace("T", " ")
+
+
 def answer_each(
     queries: Iterable[str], answer: Callable[[str], Record], show: Callable[[Record], None], as_json: bool
 ) -> None:
-    """Print `{"query": ..., **answer(query)}` for each. One that fails does not stop the others."""
+    """`answer_all`, where each query has one answer."""
+    answer_all(queries, lambda query: [answer(query)], show, as_json)
+
+
+def answer_all(
+    queries: Iterable[str],
+    answers: Callable[[str], Iterable[Record]],
+    show: Callable[[Record], None],
+    as_json: bool,
+) -> None:
+    """Print `{"query": ..., **answer}` for each answer. A query that fails does not stop the others."""
     failed = False
     for query in queries:
         try:
-            record = {"query": query, **answer(query)}
+            for answer in answers(query):
+                (print_json if as_json else show)({"query": query, **answer})
         except PlateSearchError as error:
             failed = True
             if as_json:
                 print_json({"query": query, "error": str(error)})
             else:
                 print_problem(str(error))
-        else:
-            (print_json if as_json else show)(record)
     if failed:
         raise typer.Exit(1)
 

@@ -1,63 +1,93 @@
-"""The `search` and `read` commands."""
+"""The `search` command."""
 
-from typing import Annotated
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-import retrieval
 from retrieval.choices import Verdict
 from retrieval.cli import options
-from retrieval.cli.output import Record, answer_each, print_line, print_table
+from retrieval.cli.output import Record, answer_all, print_line, print_problem, print_table, spoken_time
+from retrieval.cli.queries import files_in, typed_plates
 from retrieval.errors import SettingsError
+
+if TYPE_CHECKING:
+    from retrieval.gallery import Gallery
+    from retrieval.query import Query
+    from retrieval.sightings.lists import Check
 
 
 def search(
     index: options.Index,
     photos: Annotated[
-        list[str] | None, typer.Argument(metavar="PHOTO...", help="Plates or vehicles.")
+        list[str] | None, typer.Argument(metavar="PHOTO...", help="Photos, videos or folders of them.")
     ] = None,
-    text: Annotated[
-        str | None, typer.Option(metavar="PLATE", help="A typed plate; ? is one character and * is several.")
+    texts: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--text", metavar="PLATE", help="A typed plate; ? is one character and * is several. Repeatable."
+        ),
+    ] = None,
+    plate_list: Annotated[
+        Path | None,
+        typer.Option("--list", metavar="FILE", help="Plates to look for: one a line, or a CSV file."),
     ] = None,
     top: Annotated[int | None, typer.Option(min=1, metavar="N", help="How many results to print.")] = None,
     plate: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Look for the Nth plate that `read` lists.")
     ] = None,
+    since: options.Since = None,
+    until: options.Until = None,
+    cameras: options.Cameras = None,
     preset: options.Preset = None,
     settings_file: options.SettingsFile = None,
     models: options.Models = None,
     as_json: options.Json = False,
 ) -> None:
-    """Find the gallery's other photos of a plate."""
-    if bool(photos) == (text is not None):
-        raise SettingsError("give either photos or --text")
+    """Find the gallery's other photos of a plate, or check a list of plates."""
+    from retrieval.sightings.lists import Check
+
+    if bool(photos) == bool(texts or plate_list):
+        raise SettingsError("give either photos or --text; --list takes a file of plates")
     settings = options.choose_settings(preset, settings_file)
-    gallery = options.open_gallery(index, models)
+    queries = files_in(photos) if photos else typed_plates(texts or [], plate_list)
+    gallery = options.limit(options.open_gallery(index, models), since, until, cameras)
+    if not photos and not as_json and (plate_list or len(queries) > 1):
+        _show_checks(gallery.check(queries))
+        return
 
-    def answer(query: str) -> Record:
-        if text is not None:
-            return gallery.search_text(query, settings).to_dict(top)
-        return gallery.search(query, settings, plate - 1 if plate else None).to_dict(top)
+    def answers(given: str) -> Iterator[Record]:
+        if not photos:
+            answer = gallery.search_text(given, settings)
+            yield Check.of(gallery.index, given, answer).to_dict() | answer.to_dict(top)
+            return
+        for query, picked in _queries_of(gallery, given, plate):
+            when = {"offset": query.seen.offset} if query.seen else {}
+            yield when | query.search(settings, picked).to_dict(top)
 
-    answer_each(photos or [text or ""], answer, _show_answer, as_json)
+    answer_all(queries, answers, _show_answer, as_json)
 
 
-def read(
-    photos: Annotated[list[str], typer.Argument(metavar="PHOTO...", help="Plates, vehicles or scenes.")],
-    models: options.Models = None,
-    as_json: options.Json = False,
-) -> None:
-    """Read the plates in photos, best first."""
+def _queries_of(gallery: "Gallery", file: str, plate: int | None) -> "Iterator[tuple[Query, int | None]]":
+    """A photo's one query, or one for each plate of a video, with the number of the plate to look for."""
+    from retrieval.videos import is_video
 
-    def answer(query: str) -> Record:
-        return {"plates": [plate.to_dict() for plate in retrieval.read_plates(query, models)]}
-
-    answer_each(photos, answer, _show_plates, as_json)
+    if not is_video(file):
+        yield gallery.describe(file), plate - 1 if plate else None
+        return
+    count = 0
+    for count, query in enumerate(gallery.describe_video(file), 1):
+        if plate in (None, count):
+            yield query, None
+    if plate and plate > count:
+        raise SettingsError(f"no such plate: {count} were read in the video")
 
 
 def _show_answer(answer: Record) -> None:
+    when = f" at {answer['offset']:.1f} s" if "offset" in answer else ""
     reading = f" reads {answer['plate']}" if answer["plate"] not in (None, answer["query"]) else ""
-    print_line(f"{answer['query']}{reading}. {Verdict(answer['verdict']).message}")
+    print_line(f"{answer['query']}{when}{reading}. {Verdict(answer['verdict']).message}")
     if answer["same_photo"]:
         print_line(f"This very photo is in the gallery: {', '.join(answer['same_photo'])}")
     rows = [
@@ -71,13 +101,21 @@ def _standing(result: Record) -> str:
     return "match" if result["match"] else "likely" if result["likely"] else ""
 
 
-def _show_plates(answer: Record) -> None:
-    if not answer["plates"]:
-        print_line(f"{answer['query']}: no plate found")
-        return
+def _show_checks(checks: "list[Check]") -> None:
     rows = [
-        (number, plate["text"], plate["confidence"], "plate" if plate["is_plate"] else "other text")
-        for number, plate in enumerate(answer["plates"], 1)
+        (
+            each.query,
+            each.outcome,
+            each.matches or "",
+            *map(spoken_time, (each.first_seen, each.last_seen)),
+            ", ".join(each.cameras),
+        )
+        for each in checks
     ]
-    print_line(answer["query"])
-    print_table("", ("N", "Reads", "Confidence", "Looks like"), rows)
+    print_table("", ("Plate", "Seen", "Photos", "First seen", "Last seen", "Cameras"), rows)
+    print_line(f"{sum(each.seen for each in checks)} of {len(checks)} plates were seen.")
+    for each in checks:
+        if each.error:
+            print_problem(f"{each.query}: {each.error}")
+    if any(each.error for each in checks):
+        raise typer.Exit(1)

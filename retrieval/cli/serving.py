@@ -15,6 +15,8 @@ def app(
     ] = None,
     index: options.FolderIndex = None,
     replace: options.Replace = False,
+    labels: options.Labels = None,
+    times: options.Times = None,
     settings_file: options.SettingsFile = None,
     queries: options.Queries = None,
     characters: Annotated[
@@ -47,6 +49,6 @@ def app(
     }
     deployment = configure({name: path for name, path in paths.items() if path})
     if folder:
-        indexing.index(folder, index, replace=replace, models=deployment.models)
+        indexing.index(folder, index, labels, times, replace, models=deployment.models)
     options.open_gallery(deployment.index, deployment.models)  # so that a wrong one fails in the terminal
     serve(host, names or [], port, browser)

@@ -9,13 +9,15 @@ import numpy as np
 from retrieval.arrays import Integers
 from retrieval.choices import LabelSource, Stage
 from retrieval.cues.cue import Search
-from retrieval.errors import LabelError, PhotoError
+from retrieval.errors import LabelError, NothingToFindError, PhotoError
 from retrieval.evaluation.query_set import LabelledQuery, QuerySet
+from retrieval.evaluation.reading import ReadingScores
 from retrieval.evaluation.report import Evaluation, Scores
 from retrieval.folders import find_photos
 from retrieval.index.describe import describe_query
 from retrieval.index.store import Index
-from retrieval.labels import Labels, label_photos, plain
+from retrieval.labels import Labels, plain
+from retrieval.labels.queries import label_queries
 from retrieval.photos import load_photo
 from retrieval.progress import Progress
 from retrieval.reading import PlateReader
@@ -23,6 +25,14 @@ from retrieval.settings import Settings
 from retrieval.workers import in_parallel
 
 _CELLS = 300_000  # queries × photos ranked at once
+
+
+def require_labels(labels: Labels) -> None:
+    if labels.source is LabelSource.NONE:
+        raise LabelError(
+            "this gallery has no labels: put a table of files and plates beside its photos, or name its "
+            "sub-folders or files after their plates, and index it again; --labels names the source"
+        )
 
 
 class QuerySource:
@@ -35,11 +45,7 @@ class QuerySource:
         self, index: Index, labels: Labels, reader: PlateReader, folder: Path | None, sample: int
     ) -> None:
         """Without a `folder`, each gallery photo is a query. At most `sample` are used, chosen by a seed."""
-        if labels.source is LabelSource.NONE:
-            raise LabelError(
-                "this gallery has no labels: name its sub-folders or files after their plates, "
-                "or index it with --labels folder or --labels name"
-            )
+        require_labels(labels)
         self._index, self._labels, self._reader, self._folder = index, labels, reader, folder
         self.skipped: list[str] = []
         known = sorted({plain(value) for value in labels.values if value})
@@ -48,7 +54,8 @@ class QuerySource:
         self._sizes = np.bincount(self._gallery_labels[self._gallery_labels >= 0])
 
         names = find_photos(folder) if folder else index.paths
-        plates = (self._number_files(folder, names) if folder else self._gallery_labels).tolist()
+        self._own, self._problems = label_queries(folder, names, labels) if folder else (labels, [])
+        plates = self._number(self._own).tolist()
         usable = [
             row for row, plate in enumerate(plates) if plate >= 0 and (folder or self._sizes[plate] > 1)
         ]
@@ -57,7 +64,8 @@ class QuerySource:
         chosen = sorted(np.random.default_rng(0).permutation(usable)[:sample].tolist(), key=names.__getitem__)
         self._chosen = [(row, names[row], plates[row]) for row in chosen]
         self._offered, self._usable = len(names), len(usable)
-        self._copies: list[str] = []  # queries whose one right answer turned out to be their own byte copy
+        self._copies: list[str] = []  # queries whose one right answer turned out to be their own file
+        self._read: list[tuple[str, str, list[str]]] = []  # a folder's queries: name, label and plates
 
     @property
     def note(self) -> str:
@@ -78,9 +86,13 @@ class QuerySource:
             for some in iter(lambda: list(islice(queries, batch)), [])
         ]
         stages = {stage: Scores.join([part.stages[stage] for part in parts]) for stage in Stage}
-        return Evaluation(
-            [name for part in parts for name in part.queries], stages, self.note, tuple(sorted(self.skipped))
+        names, skipped = [name for part in parts for name in part.queries], sorted(self.skipped)
+        reading = (
+            ReadingScores.of(self._read)
+            if self._folder
+            else ReadingScores.of_gallery(self._index, self._labels)
         )
+        return Evaluation(names, stages, self.note, (*skipped, *self._problems), reading)
 
     def prepare(self, progress: Progress) -> QuerySet:
         return QuerySet(list(self._describe(progress)), self._gallery_labels, self.note)
@@ -89,19 +101,12 @@ class QuerySource:
         """Each label's number in the gallery, or -1."""
         return np.array([self._numbers.get(plain(value or ""), -1) for value in labels.values], int)
 
-    def _number_files(self, folder: Path, names: list[str]) -> Integers:
-        """Label queries by their folders or by their names, whichever finds more of the gallery's plates."""
-        paths = [f"{folder.resolve().name}/{name}" for name in names]  # it may be a single plate's folder
-        sources = (self._labels.source, LabelSource.FOLDER, LabelSource.NAME)
-        numberings = (self._number(label_photos(paths, source)) for source in sources)
-        return max(numberings, key=lambda plates: int((plates >= 0).sum()))
-
     def _nothing_to_find(self) -> LabelError:
         where = f"{self._folder}: " if self._folder else ""
-        return LabelError(f"{where}no query has another photo of its plate in the gallery")
+        return NothingToFindError(f"{where}no query has another photo of its plate in the gallery")
 
     def _describe(self, progress: Progress) -> Iterator[LabelledQuery]:
-        self.skipped, self._copies, count = [], [], 0
+        self.skipped, self._copies, self._read, count = [], [], [], 0
         for done, query in enumerate(in_parallel(self._query, self._chosen), 1):
             progress("Searching", done, len(self._chosen))
             if query:
@@ -122,12 +127,11 @@ class QuerySource:
         except PhotoError as error:
             self.skipped.append(str(error))
             return None
-        search = Search(self._index, query)
-        if (
-            self._sizes[plate] == 1
-            and search.itself is not None
-            and self._gallery_labels[search.itself] == plate
-        ):
+        texts = [each.text for each in query.plates if each.is_plate]
+        self._read.append((name, self._own.values[row] or "", texts))
+        # A video's frames share their pooled readings, so they would find each other too easily.
+        search = Search(self._index, query, allowed=~self._index.frames_like(query.digest))
+        if not (search.candidates & (self._gallery_labels == plate)).any():
             self._copies.append(name)
             return None
         return LabelledQuery(name, plate, search)

@@ -9,6 +9,7 @@ import numpy as np
 from retrieval.arrays import Array, Floats
 from retrieval.choices import Stage
 from retrieval.evaluation import metrics
+from retrieval.evaluation.reading import ReadingScores
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +57,7 @@ class Evaluation:
     stages: dict[Stage, Scores]
     note: str  # where the labels came from, and what was sampled or left out
     skipped: tuple[str, ...] = ()  # query files that could not be read, one line each
+    reading: ReadingScores | None = None  # of a folder's queries, or else of all labelled gallery photos
 
     @property
     def mean_average_precision(self) -> float:
@@ -77,6 +79,7 @@ class Evaluation:
             "average_precision": dict(
                 zip(self.queries, final.average_precision.round(5).tolist(), strict=True)
             ),
+            "reading": self.reading and self.reading.to_dict(),
             "note": self.note,
             "skipped": list(self.skipped),
         }

@@ -3,21 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from retrieval.choices import LabelSource
 from retrieval.errors import FolderError, StorageError
+from retrieval.index.facts import Facts, LabelChoice, labels_of
 from retrieval.index.folder import exclusive, sweep
+from retrieval.index.frames import Frames
 from retrieval.index.manifest import NAME, Manifest, NewerFormatError, read_manifest
 from retrieval.index.source import open_source
 from retrieval.index.store import Index
-from retrieval.index.survey import Files, survey
+from retrieval.index.survey import Files, Survey, survey
 from retrieval.index.tables import FILE, Table
 from retrieval.index.update import Update
-from retrieval.labels import label_photos
 from retrieval.progress import Progress
 from retrieval.reading import PlateReader
+from retrieval.videos.files import DIGEST_DIGITS
 
 _FEWEST_SURVIVORS = 0.1  # a folder that holds less of the index's photos is probably the wrong one
 _IF_RIGHT = "so nothing was changed; if this is the right folder, run `index` with --replace"
@@ -25,13 +27,16 @@ _IF_RIGHT = "so nothing was changed; if this is the right folder, run `index` wi
 
 @dataclass(frozen=True)
 class BuildReport:
-    photos: int  # in the index now; byte copies count once
+    photos: int  # in the index now; byte copies count once, and each kept frame of a video
     added: int
     removed: int
     copies: int
     new_vocabulary: bool
     labels: str  # where the labels come from, in words
     skipped: tuple[str, ...]  # one line each, naming the file and the cause
+    label_examples: dict[str, str]  # a few labels by their photos' paths, to check
+    videos: int
+    timed: int  # photos with a capture time
 
 
 def build_index(
@@ -39,32 +44,44 @@ def build_index(
     index: Path,
     reader: PlateReader,
     tables: Sequence[Table],
-    labels: LabelSource | None,
+    labels: LabelChoice | None,
+    times: bool | None,
     replace: bool,
     progress: Progress,
 ) -> BuildReport:
-    """`folder` may be a zip. `labels` of None keeps the index's choice.
+    """`folder` may be a zip. `labels` or `times` of None keeps the index's choice.
 
     `replace` allows dropping nearly all of the index's photos, and drops those that are out of reach.
     """
-    with open_source(folder) as source, exclusive(index):
+    with (
+        open_source(folder) as source,
+        exclusive(index),
+        TemporaryDirectory(prefix="plate-search-") as scratch,
+    ):
         manifest, old = _open_old(index)
-        indexed = _files_of(old) if old else {}
+        facts, indexed = Facts(source, manifest, labels, times), _files_of(old) if old else {}
         before = set(indexed) or _salvage_digests(index)
-        found = survey(source, indexed, progress)
+        has_times = not facts.keeps_times or bool(manifest and manifest.times)
+        found = survey(source, indexed, has_times, not replace, progress)
         if not replace:
-            found.keep_out_of_reach(source.folder, indexed)
-            _refuse_to_empty(folder, index, before, found.photos)
-        labels = labels or (manifest.labels if manifest else LabelSource.AUTO)
-        new_vocabulary = Update(source, found, old, indexed, reader, tables, progress).write(index, labels)
+            _refuse_to_empty(folder, index, before, found)
+        frames = Frames(source, reader, Path(scratch), ())
+        new_vocabulary = Update(source, frames, found, old, indexed, reader, tables, progress).write(
+            index, facts
+        )
+        written = Index.open(index)
+    labelled = labels_of(written)
     return BuildReport(
         photos=len(found.photos),
         added=len(found.photos.keys() - indexed.keys()),
         removed=len(before - found.photos.keys()),
         copies=sum(len(files) - 1 for files in found.photos.values()),
         new_vocabulary=new_vocabulary,
-        labels=label_photos([files[0].path for files in found.photos.values()], labels).describe(),
-        skipped=tuple(found.skipped[path] for path in sorted(found.skipped)),
+        labels=labelled.describe(),
+        skipped=(*(found.skipped[path] for path in sorted(found.skipped)), *facts.problems),
+        label_examples=labelled.examples(written.paths),
+        videos=len({files[0].path for files in found.photos.values() if files[0].offset is not None}),
+        timed=sum(map(bool, written.facts("time"))),
     )
 
 
@@ -96,11 +113,12 @@ def _salvage_digests(index: Path) -> set[str]:
     return {digest.decode("latin-1") for digest in digests}
 
 
-def _refuse_to_empty(folder: Path, index: Path, before: set[str], found: Files) -> None:
+def _refuse_to_empty(folder: Path, index: Path, before: set[str], found: Survey) -> None:
     """Photos are recognised by content alone: any camera's folder has an `IMG_0001.jpg`."""
     if not before and (index / NAME).exists():
         raise FolderError(f"{index}: too damaged to tell whether it is the index of {folder}, {_IF_RIGHT}")
-    if (survivors := len(before & found.keys())) < _FEWEST_SURVIVORS * len(before):
+    survivors = sum(digest in found.photos or digest[:DIGEST_DIGITS] in found.videos for digest in before)
+    if survivors < _FEWEST_SURVIVORS * len(before):
         raise FolderError(
             f"{folder}: holds only {survivors} of the index's {len(before)} photos, {_IF_RIGHT}"
         )

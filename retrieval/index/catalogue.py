@@ -1,6 +1,7 @@
 """Facts about each file, as opposed to its content. Byte copies are several files of one photo."""
 
 from collections.abc import Iterable
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -12,6 +13,21 @@ class File(NamedTuple):
 
     path: str  # relative to the gallery's folder
     stamp: int = 0  # changes whenever the file does
+    label: str | None = None
+    time: str | None = None  # of the capture, by the camera's clock: 2024-05-17T08:30:00
+    camera: str | None = None
+    offset: float | None = None  # for a video's frame, the seconds since the video's start
+
+    @property
+    def name(self) -> str:
+        """The path and, for a frame, its offset as a link to the video would give it: `gate.mp4#t=1.50`."""
+        return self.path if self.offset is None else f"{self.path}#t={self.offset:.3f}".removesuffix("0")
+
+    def at(self, offset: float) -> "File":
+        """The frame at another offset in this file's video."""
+        later = timedelta(seconds=int(offset) - int(self.offset or 0))
+        time = self.time and (datetime.fromisoformat(self.time) + later).isoformat()
+        return self._replace(time=time, offset=offset)
 
 
 class Catalogue:
@@ -24,7 +40,8 @@ class Catalogue:
     @classmethod
     def of(cls, photos: Iterable[Iterable[File]]) -> "Catalogue":
         rows = [(photo, *file) for photo, files in enumerate(photos) for file in files]
-        return cls(dict(zip(("photo", *File._fields), map(list, zip(*rows, strict=True)), strict=True)))
+        columns = zip(("photo", *File._fields), map(list, zip(*rows, strict=True)), strict=True)
+        return cls({fact: values for fact, values in columns if values.count(None) < len(values)})
 
     def __len__(self) -> int:
         return len(self._starts) - 1
@@ -39,5 +56,20 @@ class Catalogue:
 
     @cached_property
     def paths(self) -> list[str]:
-        """The path of each photo's own file."""
-        return [self.columns["path"][row] for row in self._starts[:-1].tolist()]
+        """The name of each photo's own file."""
+        paths = self.facts("path")
+        if "offset" not in self.columns:
+            return paths
+        return [
+            File(path, offset=offset).name for path, offset in zip(paths, self.facts("offset"), strict=True)
+        ]
+
+    def facts(self, fact: str) -> list[Any]:
+        """One of `File`'s fields for each photo: its own file's, or else that of the first copy with one."""
+        if fact not in self.columns:
+            return [None] * len(self)
+        values = [self.columns[fact][row] for row in self._starts[:-1].tolist()]
+        for photo in np.flatnonzero(np.diff(self._starts) > 1).tolist():
+            copies = self.columns[fact][self._starts[photo] : self._starts[photo + 1]]
+            values[photo] = next((value for value in copies if value is not None), None)
+        return values

@@ -34,10 +34,18 @@ class StoredSegment(BaseModel):
     tables: dict[str, StoredTable]
 
 
+class LabelOrigin(BaseModel):
+    source: LabelSource  # never AUTO
+    files: list[str] = []  # the tables and the kinds of label file that gave the labels
+
+
 class Manifest(BaseModel):
     format: int = FORMAT
     reader: str
     labels: LabelSource
+    label_file: str | None = None  # the one that `--labels` named, as a path from the photos' folder
+    labelled: LabelOrigin | None = None  # None if the catalogue holds no labels, as in format 1
+    times: bool | None = None  # whether it holds times and cameras; None if the index is older than they are
     vocabulary_photos: int  # how large the gallery was when the vocabulary was learnt
     added_since: int
     outdated: list[str] = []  # the digests of photos that were out of reach when the others were renewed

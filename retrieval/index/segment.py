@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.lib.format import descr_to_dtype
 
-from retrieval.arrays import Array, Integers
+from retrieval.arrays import Array, Integers, Mask
 from retrieval.caching import Caching
 from retrieval.features.vocabulary import Vocabularies
 from retrieval.index.contents import Contents, open_contents
@@ -99,6 +99,13 @@ class Segment(Caching):
         digests = self.cached(_digests)
         place = int(np.searchsorted(digests, digest.encode()))
         return place if place < len(self) and digests[place] == digest.encode() else None
+
+    def starting_with(self, prefix: str) -> Mask:
+        """(photos,) whose digests start so."""
+        first, last = np.searchsorted(self.cached(_digests), [prefix.encode(), prefix.encode() + b"g"])
+        found = np.zeros(len(self), bool)
+        found[first:last] = True
+        return found
 
     @property
     def digests(self) -> list[str]:

@@ -7,10 +7,11 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from retrieval.arrays import Array
+from retrieval.arrays import Array, Mask
 from retrieval.caching import Caching
 from retrieval.errors import StorageError
 from retrieval.features.vocabulary import Vocabularies, Vocabulary
@@ -21,6 +22,7 @@ from retrieval.index.description import Description
 from retrieval.index.manifest import Manifest, damaged, read_manifest
 from retrieval.index.segment import Segment
 from retrieval.index.tables import Table
+from retrieval.videos.files import DIGEST_DIGITS
 
 # NumPy reads an array's header with `ast`, which in Python 3.11 can fail when two threads use it at once.
 _parsing = threading.Lock()
@@ -39,7 +41,7 @@ class Index(Caching):
     ) -> None:
         super().__init__()
         self.folder, self.manifest, self.vocabularies = folder, manifest, vocabularies
-        self.segments, self._catalogues = segments, catalogues
+        self.segments, self.catalogues = segments, catalogues
         self.starts = list(accumulate(map(len, segments), initial=0))
         self.paths = [path for catalogue in catalogues for path in catalogue.paths]
 
@@ -80,7 +82,7 @@ class Index(Caching):
         for description in descriptions:
             description.vocabularies = self.vocabularies
         segments = [*self.segments, Segment.of(descriptions, tables)]
-        catalogues = [*self._catalogues, Catalogue.of([file] for file in files)]
+        catalogues = [*self.catalogues, Catalogue.of([file] for file in files)]
         return Index(self.folder, self.manifest, self.vocabularies, segments, catalogues)
 
     def __len__(self) -> int:
@@ -92,11 +94,15 @@ class Index(Caching):
 
     def files(self, photo: int) -> list[File]:
         """A photo's own file, then its byte copies."""
-        for catalogue in self._catalogues[:-1]:
+        for catalogue in self.catalogues[:-1]:
             if photo < len(catalogue):
                 return catalogue[photo]
             photo -= len(catalogue)
-        return self._catalogues[-1][photo]
+        return self.catalogues[-1][photo]
+
+    def facts(self, fact: str) -> list[Any]:
+        """One of `File`'s fields, for each photo."""
+        return self.cached(_facts, fact)
 
     def find(self, digest: str) -> int | None:
         """The photo with these very bytes."""
@@ -104,6 +110,10 @@ class Index(Caching):
             if (number := segment.find(digest)) is not None:
                 return start + number
         return None
+
+    def frames_like(self, digest: str) -> Mask:
+        """(photos,) which are frames of the same video as the frame with this digest."""
+        return self.join(lambda segment: segment.starting_with(digest[:DIGEST_DIGITS]))
 
     def join(self, values: Callable[[Segment], Array]) -> Array:
         """Each segment's values, one after another."""
@@ -114,3 +124,7 @@ class Index(Caching):
         """Whether another reader, or another version of a table, described the photos."""
         is_current = all(segment.is_current(table) for segment in self.segments for table in tables)
         return self.manifest.reader != reader or not is_current
+
+
+def _facts(index: Index, fact: str) -> list[Any]:
+    return [value for catalogue in index.catalogues for value in catalogue.facts(fact)]

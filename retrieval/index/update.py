@@ -5,13 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
-from retrieval.choices import LabelSource
 from retrieval.errors import FolderError, PhotoError
 from retrieval.features.sift import find_keypoints
 from retrieval.features.vocabulary import Vocabularies
 from retrieval.index.catalogue import Catalogue
 from retrieval.index.describe import as_draft, describe_photo
 from retrieval.index.description import Description
+from retrieval.index.facts import Facts
+from retrieval.index.frames import Frames
 from retrieval.index.manifest import FORMAT, Manifest
 from retrieval.index.source import Source
 from retrieval.index.store import Index
@@ -35,6 +36,7 @@ class Update:
     def __init__(
         self,
         source: Source,
+        frames: Frames,
         found: Survey,
         old: Index | None,
         indexed: Files,
@@ -45,16 +47,19 @@ class Update:
         """`indexed` holds the files of `old`. `found` loses the photos that turn out not to decode."""
         self._source, self._found, self._old, self._indexed = source, found, old, indexed
         self._reader, self._tables, self._progress = reader, tables, progress
+        self._frames = frames
         self._numbers = {digest: photo for photo, digest in enumerate(indexed)}
         self._is_renewal = old is None or old.is_outdated(reader.identity, tables)
         self._outdated = set(indexed if old is None or self._is_renewal else old.manifest.outdated)
         self._drafts: dict[str, Description] = {}  # described, and waiting for the vocabularies
+        self._texts: dict[str, list[str]] = {}  # the legible plates of the photos that this run has read
 
-    def write(self, index: Path, labels: LabelSource) -> bool:
+    def write(self, index: Path, facts: Facts) -> bool:
         """Commit a new generation unless nothing has changed. Returns whether the vocabulary is new."""
+        self._frames.add_to(self._found, self._indexed, self._outdated, self._progress)
         self._draft(self._to_read()[:_SAMPLE_PHOTOS], "Reading photos")
         self._require_photos()
-        if self._is_unchanged(labels):
+        if self._is_unchanged(facts):
             return False
         added = len(self._found.photos.keys() - self._indexed.keys())
         added += self._old.manifest.added_since if self._old else 0
@@ -64,10 +69,11 @@ class Update:
         with Generation(index, self._tables) as generation:
             written = self._fill(generation, sorted(self._found.photos.keys() - set(unmoved)), vocabularies)
             self._require_photos()
+            choices = facts.add_to(self._found.photos, self._indexed, self._readings)
             files = Catalogue.of(self._found.photos[digest] for digest in (*unmoved, *written))
             manifest = Manifest(
                 reader=self._reader.identity,
-                labels=labels,
+                **choices,
                 vocabulary_photos=kept.manifest.vocabulary_photos if kept else len(written),
                 added_since=added if kept else 0,
                 outdated=sorted(self._outdated & self._found.out_of_reach),
@@ -83,11 +89,19 @@ class Update:
         photos = self._found.photos.keys() - self._found.out_of_reach
         return sorted(photos - (self._indexed.keys() - self._outdated))
 
-    def _is_unchanged(self, labels: LabelSource) -> bool:
+    def _is_unchanged(self, facts: Facts) -> bool:
         if not self._old or self._is_renewal or self._to_read():
             return False
-        manifest = self._old.manifest
-        return (manifest.format, manifest.labels, self._indexed) == (FORMAT, labels, self._found.photos)
+        manifest, choices = (
+            self._old.manifest,
+            facts.add_to(self._found.photos, self._indexed, self._readings),
+        )
+        is_same = manifest == manifest.model_copy(update=choices | {"format": FORMAT})
+        return is_same and self._indexed == self._found.photos
+
+    def _readings(self, digest: str) -> list[str]:
+        stored = None if digest in self._texts else self._stored(digest)
+        return _legible(stored) if stored else self._texts.get(digest, [])
 
     def _keeps_vocabulary(self, added: int) -> bool:
         """New words need every photo's keypoints, so they wait until all photos are at hand."""
@@ -146,18 +160,23 @@ class Update:
 
     def _describe(self, digest: str) -> Description | None:
         """A draft. An indexed photo that is up to date keeps its readings; only its keypoints are new."""
-        path = self._found.photos[digest][0].path
+        file = self._found.photos[digest][0]
         try:
-            photo = load_photo(self._source.folder / path, path)
+            if file.offset is None:
+                photo, reader = load_photo(self._source.folder / file.path, file.path), self._reader
+            else:
+                photo, reader = self._frames.load(digest, file.path)
             if photo.digest != digest:
-                raise PhotoError(f"{path}: changed while it was being indexed")
+                raise PhotoError(f"{file.path}: changed while it was being indexed")
         except PhotoError as error:
             self._found.reject(digest, str(error))
             return None
         if digest not in self._outdated and (known := self._stored(digest)):
             known.keypoints = find_keypoints(photo.pixels)
             return as_draft(known, self._tables)
-        return as_draft(describe_photo(photo, self._reader), self._tables)
+        described = describe_photo(photo, reader)
+        self._texts[digest] = _legible(described)
+        return as_draft(described, self._tables)
 
     def _stored(self, digest: str) -> Description | None:
         return self._old.photo(self._numbers[digest]) if self._old and digest in self._numbers else None
@@ -169,3 +188,7 @@ class Update:
     def _unreadable(self) -> FolderError:
         cause = min(self._found.skipped.values())
         return FolderError(f"{self._source.name}: no photo can be read ({cause}), so nothing was changed")
+
+
+def _legible(photo: Description) -> list[str]:
+    return [plate.text for plate in photo.plates if plate.is_read]

@@ -1,11 +1,13 @@
-"""Tell which plate each photo is filed under. Only evaluation and the right/wrong marks use this."""
+"""Labels that lie in the photos' paths: in a folder's name, or in the file's own."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from retrieval.choices import LabelSource
+from retrieval.labels.agreement import Readings, borne_out
+from retrieval.labels.ccpd import ccpd_plate
+from retrieval.labels.values import Labels, plain
 
 _DEVICE = (
     r"DCIM|IMG|DSC[A-Z]?|PXL|DJI|GOPR|CIMG|SAM|MVIMG|VID|PICT?|IMAGES?|PHOTOS?|PICTURES?|FOTOS?|"
@@ -23,47 +25,51 @@ _NOT_A_PLATE = re.compile(
 _WORD = re.compile(r"[A-Z][a-z]{2}|[a-z]{4}")  # Paris 2023, export2
 
 
-@dataclass(frozen=True)
-class Labels:
-    values: tuple[str | None, ...]  # one for each photo
-    source: LabelSource  # never AUTO: where the labels did come from
-
-    def describe(self) -> str:
-        """Say where the labels came from, in words for the user."""
-        named = [plain(value) for value in self.values if value]
-        if not named:
-            return "No labels: neither folders nor file names are used as plates."
-        where = "folder names" if self.source is LabelSource.FOLDER else "file names"
-        plates = "1 plate" if len(set(named)) == 1 else f"{len(set(named))} plates"
-        return f"Labels from {where}: {plates} on {len(named)} of {len(self.values)} photos."
-
-
-def label_photos(paths: Sequence[str], source: LabelSource = LabelSource.AUTO) -> Labels:
+def label_photos(
+    paths: Sequence[str], source: LabelSource = LabelSource.AUTO, readings: Readings | None = None
+) -> Labels:
     """Label photos by their relative paths.
 
-    AUTO takes the sub-folder's name, or else the file name up to its first underscore, and keeps only
-    names that look like plates. Any other source is taken at its word.
+    AUTO takes CCPD's names, or else the sub-folder's name, or else the file name up to its first underscore.
+    It keeps names that the `readings` bear out or, where there are none at hand, that look like plates.
+    Any other source is taken at its word.
     """
-    if source is LabelSource.NONE:
-        return Labels((None,) * len(paths), source)
-    if source is not LabelSource.AUTO:
+    if source is LabelSource.AUTO:
+        return _recognise(paths, readings)
+    if source is LabelSource.CCPD:
+        return Labels(tuple(map(ccpd_plate, paths)), source)
+    if source in (LabelSource.FOLDER, LabelSource.NAME):
         return Labels(tuple(name or None for name in _names(paths, source)), source)
-    for candidate in (LabelSource.FOLDER, LabelSource.NAME):
-        values = _names(paths, candidate)
-        plates = set(filter(_looks_like_plate, set(values)))
-        one_wrapping_folder = candidate is LabelSource.FOLDER and len(plates) == 1
-        if 2 * sum(name in plates for name in values) >= len(values) > 0 and not one_wrapping_folder:
-            plates |= _written_like(plates, set(values))
-            return Labels(tuple(name if name in plates else None for name in values), candidate)
+    return Labels((None,) * len(paths), LabelSource.NONE)
+
+
+def _recognise(paths: Sequence[str], readings: Readings | None) -> Labels:
+    spelt = label_photos(paths, LabelSource.CCPD)
+    if 2 * sum(map(bool, spelt.values)) >= len(paths) > 0:
+        return spelt
+    for source in (LabelSource.FOLDER, LabelSource.NAME):
+        names = _names(paths, source)
+        plates = _by_readings(paths, names, readings) if readings else _by_looks(names, source)
+        if plates:
+            plates |= _written_like(plates, set(names))
+            return Labels(tuple(name if name in plates else None for name in names), source)
     return label_photos(paths, LabelSource.NONE)
 
 
-def plain(label: str) -> str:
-    """What counts when labels are compared: `ab-123` and `AB 123` are one plate.
+def _by_readings(paths: Sequence[str], names: list[str], readings: Readings) -> set[str]:
+    """Once the readings bear the names out, a misread or illegible photo keeps its label too."""
+    if not (confirmed := borne_out(dict(zip(paths, names, strict=True)), readings)):
+        return set()
+    in_capitals = all(name == name.upper() for name in confirmed)
+    others = {name for name in names if name == name.upper() or not in_capitals}
+    return confirmed | set(filter(_looks_like_plate, others))
 
-    Symbols stay, because a zip with an undeclared encoding shows a province's character as two of them.
-    """
-    return "".join(sign for sign in label.upper() if unicodedata.category(sign)[0] not in "PZ") or label
+
+def _by_looks(names: list[str], source: LabelSource) -> set[str]:
+    plates = set(filter(_looks_like_plate, set(names)))
+    one_wrapping_folder = source is LabelSource.FOLDER and len(plates) == 1
+    are_most = 2 * sum(name in plates for name in names) >= len(names)
+    return plates if are_most and not one_wrapping_folder else set()
 
 
 def _names(paths: Sequence[str], source: LabelSource) -> list[str]:

@@ -53,3 +53,41 @@ def test_a_chosen_source_is_taken_at_its_word():
 def test_case_punctuation_and_unicode_form_do_not_split_a_plate():
     labels = label_photos(["tö-ab 12/1.jpg", "TO\u0308AB12/1.jpg", "TOAB12/1.jpg"])
     assert list(map(plain, labels.values)) == ["TÖAB12", "TÖAB12", "TOAB12"]
+
+
+def read_as(texts):
+    return lambda path: [texts[path]] if texts[path] else []
+
+
+@pytest.mark.parametrize("template", ["eu1#.jpg", "a8e1523#_jpg.rf.0c1f9d.jpg", "V00#2E8/1.jpg", "KT48#.jpg"])
+def test_names_that_the_readings_do_not_bear_out_are_no_labels(template):
+    texts = {
+        template.replace("#", str(n)): plate for n, plate in enumerate(("WA56660", "RK340AO", "1B80338"))
+    }
+    assert label_photos(list(texts), readings=read_as(texts)).values == (None,) * 3
+
+
+def test_borne_out_names_include_digits_misreadings_and_illegible_photos():
+    texts = {
+        "1234567/a.jpg": "1234567",
+        "7654321/a.jpg": "7654821",
+        "5550123/a.jpg": "",
+        "2024/a.jpg": "AB12",
+    }
+    labels = label_photos(list(texts), readings=read_as(texts))
+    assert labels.values == ("1234567", "7654321", "5550123", None)
+
+
+def test_a_label_is_borne_out_without_its_province_and_with_a_garbled_one():
+    for name in ("A0C573", "╒πAOC573", "皖A0C573"):
+        assert label_photos([f"{name}/1.jpg"], readings=lambda path: ["浙A0C573"]).values == (name,)
+
+
+def test_ccpd_names_spell_their_plates():
+    box = "025-95_113-154&383_386&473-386&473_177&454_154&383_363&402"
+    names = [
+        f"base/{box}-0_0_22_27_27_33_16-37-15.jpg",
+        f"{box.replace('&', '-')}-11_0_3_24_25_26_27_28-144-9_jpg.rf.0c1f9d.jpg",
+        f"{box}-0_0_22_27_27_33_99-37-15.jpg",
+    ]
+    assert label_photos(names).values == ("皖AY339S", "浙AD01234", None)

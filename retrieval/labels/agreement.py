@@ -1,0 +1,47 @@
+"""Compare labels with what was read in their photos."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from itertools import islice
+
+import numpy as np
+
+from retrieval.labels.values import plain
+from retrieval.reading.readings import as_on_plates, fold
+
+Readings = Callable[[str], Sequence[str]]
+"""Gives the legible plates of the photo with this path."""
+
+Proof = Callable[[Mapping[str, str]], set[str]]
+"""Of labels by photo, gives those that are shown to be plates."""
+
+_SAMPLE = 500
+# Names that are no plates almost never equal a reading, so a low share is safe, and it suits poor photos.
+_LEAST_SHARE = 0.2
+_FEWEST_CHARACTERS = 3
+
+
+def reads_as(reading: str, label: str) -> bool:
+    """Whether the two are equal with O/0 and I/1 merged. A label may leave out a leading province."""
+    read, wanted = _comparable(reading), _comparable(label)
+    return wanted in (read, re.sub(r"^[?\u4e00-\u9fff]", "", read))
+
+
+def borne_out(labels: Mapping[str, str], readings: Readings) -> set[str]:
+    """The labels that a sample of their photos read as. There are none if too few of the photos do."""
+    read = ((label, texts) for path, label in labels.items() if (texts := readings(path)))
+    sample = list(islice(read, _SAMPLE))
+    confirmed = [label for label, texts in sample if any(_confirms(text, label) for text in texts)]
+    return set(confirmed) if len(confirmed) >= _LEAST_SHARE * len(sample) else set()
+
+
+def _confirms(reading: str, label: str) -> bool:
+    """Letters of other scripts need not agree: readers mistake them, and zips garble them."""
+    latin = _comparable(re.sub(r"[^0-9A-Za-z]", "", reading))
+    is_long = len(latin) >= _FEWEST_CHARACTERS
+    return reads_as(reading, label) or (is_long and latin == _comparable(re.sub(r"[^!-~]", "", label)))
+
+
+def _comparable(text: str) -> str:
+    codes = [ord(as_on_plates(sign)) for sign in text if sign == "?" or plain(f"A{sign}") != "A"]
+    return "".join(map(chr, fold(np.array(codes, int))))

@@ -1,0 +1,75 @@
+"""The time and the camera of each gallery photo, and the photos within limits on those."""
+
+import re
+from collections.abc import Iterable
+from datetime import date, datetime
+
+import numpy as np
+
+from retrieval.arrays import Array, Integers, Mask
+from retrieval.errors import SettingsError
+from retrieval.index.store import Index
+
+Moment = datetime | date | str
+"""By the cameras' own clocks. Text is a day or a time in it: `2024-05-17`, `2024-05-17 08:30`."""
+
+_MOMENT = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d)?)?")
+_CAMERAS_NAMED = 12
+
+
+class Captures:
+    """Get an index's with `index.cached(Captures)`."""
+
+    def __init__(self, index: Index) -> None:
+        self.times: Array = np.array([time or "NaT" for time in index.facts("time")], "datetime64[s]")
+        self.cameras: list[str] = sorted(filter(None, set(index.facts("camera"))))
+        numbers = {name: number for number, name in enumerate(self.cameras)}
+        self.camera_of: Integers = np.array([numbers.get(name, -1) for name in index.facts("camera")], int)
+
+    @property
+    def span(self) -> tuple[datetime, datetime] | None:
+        """The first and the last capture time, if any photo has one."""
+        known = self.times[~np.isnat(self.times)]
+        return (known.min().item(), known.max().item()) if len(known) else None
+
+    @property
+    def undated(self) -> int:
+        """How many photos have no time."""
+        return int(np.isnat(self.times).sum())
+
+    def within(self, since: Moment | None, until: Moment | None, cameras: Iterable[str] | str) -> Mask:
+        """`until` includes the whole day or minute that it names. A photo without a time fits no time."""
+        allowed = np.ones(len(self.times), bool)
+        first, last = (_parse(moment) if moment else None for moment in (since, until))
+        if (since or until) and not self.span:
+            raise SettingsError("no photo of this gallery has a capture time, so none fits a limit on time")
+        if first is not None and last is not None and first >= last + 1:
+            raise SettingsError(f"the start, {since}, lies after the end, {until}")
+        if first is not None:
+            allowed &= self.times >= first
+        if last is not None:
+            allowed &= self.times < last + 1
+        if names := [cameras] if isinstance(cameras, str) else list(cameras):
+            allowed &= np.isin(self.camera_of, [number for name in names for number in self._named(name)])
+        return allowed
+
+    def _named(self, name: str) -> list[int]:
+        """`north` and `gate` both name the camera `north/gate`."""
+        part = "/" + name.replace("\\", "/").strip("/").casefold() + "/"
+        if found := [number for number, each in enumerate(self.cameras) if part in f"/{each.casefold()}/"]:
+            return found
+        more = ", ..." if len(self.cameras) > _CAMERAS_NAMED else ""
+        known = ", ".join(self.cameras[:_CAMERAS_NAMED]) + more or "none"
+        raise SettingsError(f"no camera is named {name!r}; this gallery has {known}")
+
+
+def _parse(moment: Moment) -> "np.datetime64":
+    """In the unit that it was given in, so that adding 1 gives its end."""
+    if isinstance(moment, datetime):
+        return np.datetime64(moment.replace(tzinfo=None), "s")
+    try:
+        if _MOMENT.fullmatch(text := str(moment).strip()):
+            return np.datetime64(text)
+    except ValueError:
+        pass
+    raise SettingsError(f"{moment!r} is no time; write 2024-05-17, or 2024-05-17 08:30")

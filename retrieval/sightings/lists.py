@@ -1,0 +1,68 @@
+"""Check many plates at once."""
+
+import re
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from retrieval.errors import SettingsError
+from retrieval.index.store import Index
+from retrieval.search.results import Answer
+from retrieval.sightings.captures import Captures
+from retrieval.spreadsheets import cell_text, plate_column, splittings
+
+MAX_LIST_BYTES = 1_000_000
+
+
+@dataclass(frozen=True)
+class Check:
+    """Whether one plate of a list was seen."""
+
+    query: str  # as it was given
+    seen: bool = False
+    matches: int = 0  # photos
+    likely: int = 0  # photos that fit but for look-alikes, or in part
+    first_seen: str | None = None
+    last_seen: str | None = None
+    cameras: tuple[str, ...] = ()
+    error: str | None = None  # why the entry is no plate
+
+    @classmethod
+    def of(cls, index: Index, query: str, answer: Answer) -> "Check":
+        captures, photos = index.cached(Captures), np.flatnonzero(answer.is_match)
+        times = np.sort(captures.times[photos][~np.isnat(captures.times[photos])]).astype(str).tolist()
+        cameras = tuple(captures.cameras[n] for n in np.unique(captures.camera_of[photos]).tolist() if n >= 0)
+        first, last = (times[0], times[-1]) if times else (None, None)
+        return cls(query, bool(len(photos)), len(photos), int(answer.is_likely.sum()), first, last, cameras)
+
+    @property
+    def outcome(self) -> str:
+        """In words for a table."""
+        if self.seen or self.error:
+            return "seen" if self.seen else "not a plate"
+        return f"not seen; {self.likely} similar" if self.likely else "not seen"
+
+    def to_dict(self) -> dict[str, Any]:
+        """The keys that `search --text --json` adds."""
+        return {name: value for name, value in asdict(self).items() if name != "error" or value}
+
+
+def split_plates(text: str) -> list[str]:
+    """The plates of a pasted list, parted by lines, commas, semicolons or tabs. Each is given once."""
+    return list(dict.fromkeys(filter(None, map(str.strip, re.split(r"[\r\n,;\t，；、]", text)))))
+
+
+def plates_in(data: bytes, name: str) -> list[str]:
+    """The plates of a file: a table's column that is headed as plates, or else all that the file lists."""
+    tables = list(splittings(data, name, ",;\t|"))
+    rows = max(tables, key=lambda rows: sum(len(row.cells) for row in rows), default=[])
+    header = next((row for row in rows if plate_column(row.cells) is not None), None)
+    if header and (column := plate_column(header.cells)) is not None:
+        cells = [(row.cell(column), row.line) for row in rows if row.line > header.line]
+    else:
+        cells = [(cell, row.line) for row in rows for cell in row.cells]
+    plates = [cell_text(cell, f"{name}, line {line}") for cell, line in cells if cell]
+    if not plates:
+        raise SettingsError(f"{name}: lists no plates")
+    return list(dict.fromkeys(plates))
