@@ -66,21 +66,16 @@ class Locator:
     def look_closely(self, pixels: Pixels, corners: Floats, prior: float | None = None) -> Location:
         """Correct the corners, (4, 2), of what may be a plate. `prior` is a wide look's logit for it."""
         for _ in range(_MOST_CLOSE_LOOKS):
-            look, homography = close_look(pixels, corners)
-            maps = self._run(look)
-            score, seen = maps.central_plate()
+            look, transform = close_look(pixels, corners)
+            seen = self._run(look).central_plate()
             expected = close_corners(np.divide(*extent(corners)))
-            if score < _LEAST_CANDIDATE or not _is_sound(moved := to_photo(seen, homography)):
+            if seen.logit < _LEAST_CANDIDATE or not _is_sound(moved := to_photo(seen.corners, transform)):
                 break
             corners = moved
-            if np.abs(seen - expected).max() < _SETTLED:
+            if np.abs(seen.corners - expected).max() < _SETTLED:
                 break
-        boxes, scores, classes = maps.character_peaks()
-        on_plate = [cv2.pointPolygonTest(seen, box.mean(axis=0).tolist(), False) > 0 for box in boxes]
-        probability = float(sigmoid(np.array(score if prior is None else (score + prior) / 2)))
-        return Location(
-            corners, probability, to_photo(boxes[on_plate], homography), scores[on_plate], classes[on_plate]
-        )
+        probability = float(sigmoid(np.array(seen.logit if prior is None else (seen.logit + prior) / 2)))
+        return Location(corners, probability, to_photo(seen.characters, transform), seen.scores, seen.classes)
 
     def _search(self, pixels: Pixels, sides: tuple[int, ...], known: list[Location]) -> list[Location]:
         """The known plates, and those that wide looks of these sides add."""

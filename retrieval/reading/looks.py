@@ -16,7 +16,8 @@ def wide_look(pixels: Pixels, side: int) -> tuple[Pixels, Floats]:
     """The whole photo with its longer side at `side`, padded, and the (3, 3) homography into that."""
     small = fit(pixels, side)
     height, width = small.shape[:2]
-    across, down = -width % _STEP, -height % _STEP
+    # The network never learnt from a picture smaller than a close look.
+    across, down = max(-width % _STEP, CLOSE_SIZE[0] - width), max(-height % _STEP, CLOSE_SIZE[1] - height)
     left, top = across // 2, down // 2
     padded = cv2.copyMakeBorder(
         small, top, down - top, left, across - left, cv2.BORDER_CONSTANT, value=[PADDING] * 3

@@ -3,6 +3,7 @@
 import string
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -10,9 +11,20 @@ import numpy as np
 from retrieval.arrays import Floats, Integers
 
 CLASSES = string.digits + string.ascii_uppercase  # one more class stands for any other character
+UPSIDE_DOWN = len(CLASSES) + 1  # the network's last class: any character that is upside down
 _PLATE_STRIDE, _CHARACTER_STRIDE = 8, 4
 _LEAST_CHARACTER = 0.25  # a quarter of a clear character's score
 _OUTWARD = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
+
+
+class Sighting(NamedTuple):
+    """A plate in a close look, in that picture's pixels."""
+
+    logit: float
+    corners: Floats  # (4, 2) in reading order
+    characters: Floats  # (n, 4, 2)
+    scores: Floats  # (n,)
+    classes: Floats  # (n, 37)
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,21 +33,30 @@ class Maps:
 
     plates: Floats  # (13, height / 8, width / 8)
     characters: Floats  # (5, height / 4, width / 4)
-    classes: Floats  # (37, height / 8, width / 8)
+    classes: Floats  # (38, height / 8, width / 8)
 
     def plate_peaks(self, least: float) -> Iterator[tuple[float, Floats]]:
         """The logit and the corners, (4, 2), at each peak with a logit of `least` or more, best first."""
         return (self._plate_at(row, column) for row, column in _peaks(self.plates[0], least).tolist())
 
-    def central_plate(self) -> tuple[float, Floats]:
-        """The logit and the corners at the best cell of the picture's middle half."""
+    def central_plate(self) -> Sighting:
+        """The plate at the best cell of the picture's middle half, with the characters that lie on it."""
         top, left = (count // 4 for count in self.plates.shape[1:])
         middle = self.plates[0, top:-top, left:-left]
         row, column = divmod(int(middle.argmax()), middle.shape[1])
-        return self._plate_at(top + row, left + column)
+        score, corners = self._plate_at(top + row, left + column)
+        boxes, scores, classes = self._characters()
+        on_plate = [cv2.pointPolygonTest(corners, box.mean(axis=0).tolist(), False) > 0 for box in boxes]
+        boxes, scores, classes = boxes[on_plate], scores[on_plate], classes[on_plate]
+        across, down = corners[1] - corners[0]
+        if len(boxes) > 1 and abs(across) > abs(down):  # characters tell the way up better than an outline
+            is_inverted = np.average(classes[:, UPSIDE_DOWN], weights=scores) > 0.5
+            corners = corners if is_inverted == (across < 0) else np.roll(corners, 2, axis=0)
+        upright = classes[:, :UPSIDE_DOWN] + 1e-9
+        return Sighting(score, corners, boxes, scores, upright / upright.sum(axis=1, keepdims=True))
 
-    def character_peaks(self) -> tuple[Floats, Floats, Floats]:
-        """Each character's corners (n, 4, 2), score (n,) and probability of each class (n, 37)."""
+    def _characters(self) -> tuple[Floats, Floats, Floats]:
+        """Each character's corners (n, 4, 2), score (n,) and probability of each class (n, 38)."""
         cells = _peaks(self.characters[0], logit(_LEAST_CHARACTER))
         values = self.characters[:, cells[:, 0], cells[:, 1]].T
         centres = (cells[:, ::-1] + 0.5 + values[:, 1:3]) * _CHARACTER_STRIDE

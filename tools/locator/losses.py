@@ -49,9 +49,9 @@ def losses(outputs: tuple[Tensor, Tensor, Tensor], targets: dict[str, Tensor]) -
     weighted = {
         "plate": 0.4 * plate,
         "corners": 14 * corners,
-        "turn": turn,
-        "centre": 0.6 * centre,
-        "box": 0.08 * box,
-        "class": 0.12 * name,
+        "turn": 1.5 * turn,
+        "centre": 0.8 * centre,
+        "box": 0.1 * box,
+        "class": 0.2 * name,
     }
     return {key: loss / len(plates) for key, loss in weighted.items()}

@@ -5,7 +5,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from retrieval.reading.maps import CLASSES
+from retrieval.reading.maps import UPSIDE_DOWN
 
 BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
 _OUTWARD = torch.tensor([-1, -0.3, 1, -0.3, 1, 0.3, -1, 0.3]).view(1, 8, 1, 1)
@@ -40,10 +40,11 @@ class LocatorNetwork(nn.Module):
         self.backbone = nn.ModuleList(nn.Sequential(*stage) for stage in stages)
         self.from32, self.from16, self.from8 = _layer(128, 96, 1), _layer(96, 96, 1), _layer(64, 64, 1)
         self.at16, self.at8 = _layer(96, 64, 3), _layer(64, 64, 3)
-        self.to4, self.at4 = _layer(64, 32, 1), _layer(32, 16, 3)
+        self.lettering = _layer(64, 80, 3)
+        self.spread, self.fine = _layer(80, 4 * 16, 1), _layer(32, 16, 3)
         self.plates = nn.Sequential(_layer(64, 64, 1), _head(64, 14, -4.5))
-        self.characters = _head(16, 5, -4)
-        self.classes = nn.Sequential(_layer(64, 96, 1), _head(96, len(CLASSES) + 1, 0))
+        self.boxes = nn.Sequential(_layer(16, 16, 1), _head(16, 5, -4))
+        self.names = nn.Sequential(_layer(80, 96, 1), _head(96, UPSIDE_DOWN + 1, 0))
 
     def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         features = [(pixels - 114) / 58]
@@ -52,11 +53,12 @@ class LocatorNetwork(nn.Module):
         _, by4, by8, by16, by32 = features
         by16 = self.at16(self.from16(by16) + _doubled(self.from32(by32)))
         by8 = self.at8(self.from8(by8) + _doubled(by16))
-        by4 = self.at4(by4 + _doubled(self.to4(by8)))
+        lettering = self.lettering(by8)
+        by4 = self.fine(by4) + functional.pixel_shuffle(self.spread(lettering), 2)
         logit, size, shape, turns = self.plates(by8).float().split([1, 1, 8, 4], dim=1)
         offsets = (shape + _OUTWARD) * 32 * size.clamp(-4, 3).exp()
         return (
             torch.cat([logit, offsets, turns], dim=1),
-            self.characters(by4).float(),
-            self.classes(by8).float(),
+            self.boxes(by4).float(),
+            self.names(lettering).float(),
         )

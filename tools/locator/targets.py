@@ -4,10 +4,11 @@ import cv2
 import numpy as np
 
 from retrieval.arrays import Array, Floats
-from retrieval.reading.maps import CLASSES
+from retrieval.reading.maps import CLASSES, UPSIDE_DOWN
 from tools.plates.scenes import HEIGHT, WIDTH, Placed, Scene
 
 MOST_CHARACTERS = 14
+_WIDEST = 220  # pixels; a wider plate is left to a smaller look, and its parts are no plates
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], np.float32)
 
 
@@ -33,6 +34,8 @@ def _add_plate(targets: dict[str, Array], plate: Placed) -> None:
     middle = (outward < (0.3, 0.45)).all(axis=-1) | (distance <= min(distance.min(), 6))
     near = (outward < (0.55, 0.8)).all(axis=-1) | (distance < 10)
     targets["plate_weight"][near] = 0
+    if np.linalg.norm(plate.corners[1] - plate.corners[0]) > _WIDEST:
+        return
     targets["plate_weight"][middle] = 3 / max(middle.sum(), 1) ** 0.5
     targets["plate"][middle] = 1
     share = near * 0.3 + middle
@@ -41,12 +44,12 @@ def _add_plate(targets: dict[str, Array], plate: Placed) -> None:
 
 
 def _add_characters(targets: dict[str, Array], plate: Placed, resolution: float) -> None:
-    """Characters are learnt where they stand upright and large enough. Elsewhere any answer will do."""
+    """Characters are learnt where they are level and large enough. Elsewhere any answer will do."""
     along = plate.corners[1] - plate.corners[0]
     centres = plate.characters.mean(axis=1)
     sizes = np.linalg.norm(plate.characters[:, [1, 3]] - plate.characters[:, :1], axis=-1)
     height = sizes[:, 1].max()
-    if along[0] < max(2.5 * abs(along[1]), 7 * len(centres)) or height < 11 or height * resolution < 4.5:
+    if abs(along[0]) < max(2.5 * abs(along[1]), 7 * len(centres)) or height < 11 or height * resolution < 6:
         targets["character_weight"][(_on_plate(plate, _BY4) < 1.1).all(axis=-1)] = 0
         return
     spread = np.clip(sizes * (0.16, 0.12), 1.8, 4)
@@ -58,11 +61,11 @@ def _add_characters(targets: dict[str, Array], plate: Placed, resolution: float)
     targets["character"] = np.maximum(targets["character"], heat)
     offsets = (centres[owner[near]] - _BY4[near]) / 4
     targets["boxes"][near] = np.hstack([offsets, np.log(np.maximum(sizes[owner[near]], 2) / 4)])
-    if height * resolution >= 7:
+    if height * resolution >= 8:
         classes = np.array([CLASSES.find(character) % (len(CLASSES) + 1) for character in plate.text])
         count = min(inside.sum(), MOST_CHARACTERS)
         targets["classes"][:] = -1
-        targets["classes"][:count] = classes[inside][:count]
+        targets["classes"][:count] = classes[inside][:count] if along[0] > 0 else UPSIDE_DOWN
         targets["centres"][:count] = (centres[inside] / (WIDTH, HEIGHT) * 2 - 1)[:count]
 
 

@@ -75,24 +75,32 @@ def _in_float32(forward: Callable[[Tensor], Tensor], features: Tensor) -> Tensor
 
 
 class Optimiser:
-    """Muon for the weights of full convolutions, which it takes as matrices, and AdamW for the rest."""
+    """Muon for the weights of full convolutions, which it takes as matrices, and AdamW for the rest.
+
+    The backbone learns more slowly than the rest. What it knows of real photos keeps false plates rare.
+    """
 
     def __init__(self, network: LocatorNetwork) -> None:
-        weights = [each for each in network.parameters() if each.requires_grad]
-        self.kernels = [
-            each for each in weights if each.ndim == 4 and each.shape[1] > 3 and len(each) % 16 == 0
+        self.matrices: dict[Tensor, Tensor] = {}
+        pretrained, new, rest = list[Tensor](), list[Tensor](), list[Tensor]()
+        for name, weight in network.named_parameters():
+            if weight.ndim == 4 and weight.shape[1] > 3 and len(weight) % 16 == 0:
+                self.matrices[weight] = weight.detach().permute(0, 2, 3, 1).view(len(weight), -1)
+                (pretrained if name.startswith("backbone") else new).append(self.matrices[weight])
+            elif weight.requires_grad:
+                rest.append(weight)
+        groups = [{"params": pretrained, "factor": 1}, {"params": new, "factor": 2.5}]
+        self.parts = [
+            torch.optim.Muon(groups, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
+            torch.optim.AdamW([{"params": rest, "factor": 2.5}], weight_decay=0, fused=True),
         ]
-        self.matrices = [each.detach().permute(0, 2, 3, 1).view(len(each), -1) for each in self.kernels]
-        rest = [each for each in weights if all(each is not kernel for kernel in self.kernels)]
-        muon = torch.optim.Muon(self.matrices, weight_decay=0.02, adjust_lr_fn="match_rms_adamw")
-        self.parts = [muon, torch.optim.AdamW(rest, weight_decay=0, fused=True)]
 
     def step(self, rate: float) -> None:
-        for kernel, matrix in zip(self.kernels, self.matrices, strict=True):
-            assert kernel.grad is not None
+        for kernel, matrix in self.matrices.items():
             matrix.grad = kernel.grad.permute(0, 2, 3, 1).reshape(matrix.shape)
         for part in self.parts:
-            part.param_groups[0]["lr"] = rate
+            for group in part.param_groups:
+                group["lr"] = rate * group["factor"]
             part.step()
 
 
@@ -109,7 +117,7 @@ def train(stage: Stage, start: Path | None, checkpoint: Path) -> None:
         parts = losses(_forward(network, batch["pixels"], tiled=step % 2 == 0), batch)
         network.zero_grad()
         torch.stack(list(parts.values())).sum().backward()
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 10)
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 20)
         rate = stage.first_rate + (stage.last_rate - stage.first_rate) * step / stage.steps
         optimiser.step(rate * min(1, step / WARM_UP))
         totals.update({name: loss.item() / REPORT_EVERY for name, loss in parts.items()})

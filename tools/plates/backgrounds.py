@@ -11,14 +11,15 @@ from tools.plates.painting import blank
 from tools.plates.surface import Surface, around, corners_of, rounded
 
 SIDE = 384
-COUNT = 240
+COUNT = 400
 
 
 def _leaves(chance: Chance, surface: Surface) -> None:
     colour = chance.choice([chance.near((70, 105, 50), 30), chance.near((110, 100, 70), 20), chance.grey(60)])
     x, y, reach, size = chance.random(), chance.random(), chance.uniform(0.08, 0.3), chance.randint(1, 4)
+    sky = chance.choice([0.02, 0.1, 0.35])
     for centre in (chance.arrays.normal((x, y), reach, (900, 2)) * SIDE).astype(int).tolist():
-        tone = shaded(colour, chance.scale(0.2, 2)) if chance.happens(0.92) else (235, 240, 245)
+        tone = shaded(colour, chance.scale(0.2, 2)) if not chance.happens(sky) else (235, 240, 245)
         axes = (chance.randint(1, 2 * size), chance.randint(1, size))
         cv2.ellipse(surface.pixels, centre, axes, chance.uniform(0, 180), 0, 360, tone, -1)
 
@@ -72,7 +73,9 @@ def _drawn(number: int) -> Array:
         view = np.diag([SIDE, SIDE, 1.0]) + chance.arrays.normal(
             0, ((20, 15, 0), (50, 20, 0), (0.15, 0.05, 0))
         )
-        chance.choice([_leaves, _building, _fence, _clutter, _clutter, _road])(chance, Surface(pixels, view))
+        chance.choice([_leaves, _leaves, _building, _fence, _clutter, _clutter, _road])(
+            chance, Surface(pixels, view)
+        )
     for cells in (4, 14, 50, 190):
         grain = cv2.cvtColor(chance.clouds(SIDE, SIDE, cells, cells, 1), cv2.COLOR_GRAY2RGB)
         strength = chance.uniform(0, 0.22)

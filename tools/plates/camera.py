@@ -11,6 +11,8 @@ from tools.plates.chance import Chance
 
 def light(chance: Chance, pixels: Array) -> Array:
     """Shade, a shadow's edge, glare, haze, night and a colour cast."""
+    if chance.happens(0.08):
+        return pixels
     height, width = pixels.shape[:2]
     depth = chance.uniform(0, 0.55)
     shade = chance.clouds(width, height, chance.randint(2, 5), chance.randint(2, 5), 1)
@@ -24,7 +26,7 @@ def light(chance: Chance, pixels: Array) -> Array:
         cv2.circle(shade, spot, chance.randint(6, 40), 255, -1)
         shade = cv2.blur(shade, (21, 21))
     pixels = cv2.multiply(pixels, cv2.cvtColor(shade, cv2.COLOR_GRAY2RGB), scale=1 / 128)
-    gain = chance.uniform(0.22, 0.7) if chance.happens(0.15) else chance.uniform(0.75, 1.25)
+    gain = chance.uniform(0.25, 0.7) if chance.happens(0.15) else chance.uniform(0.75, 1.25)
     haze = chance.choice([0, 0, chance.uniform(0, 0.25), chance.uniform(0, 0.65)])
     saturation = chance.choice([0, 1, 1, 1, 1, *[chance.uniform(0.3, 1.1)] * 4])
     cast = chance.arrays.normal(1, 0.2 if chance.happens(0.15) else 0.04, (3, 1)).clip(0.5, 1.5)

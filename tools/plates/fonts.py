@@ -29,6 +29,12 @@ ORNATE = """
     P052-BoldItalic Roboto-BlackItalic LeagueSpartan-Black LeagueMono-WideBold NimbusSans-BoldItalic
     URWGothic-Demi
 """.split()  # noqa: SIM905
+# Where plates are lettered by hand or by a local shop.
+UNUSUAL = """
+    LiberationSerif-Bold LiberationSerif-Regular C059-Bold DejaVuSerifCondensed-Bold Roboto-Light
+    Roboto-Regular NimbusSans-BoldItalic RobotoCondensed-Italic LeagueMono-WideMedium routed-gothic-wide
+    allerta_stencil
+""".split()  # noqa: SIM905
 PLATE = NARROW * 2 + WIDE
 ANY = NARROW + WIDE + ORNATE * 2
 CHINESE = ["NotoSansCJK-Regular", "NotoSansCJK-Bold", "wqy-zenhei", "wqy-microhei"]

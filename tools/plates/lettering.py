@@ -37,7 +37,7 @@ WORDS = """
 
 
 @dataclass(frozen=True)
-class Line:
+class Lettering:
     """A mask with MARGIN above and below its capitals, and where its characters and emblems are."""
 
     mask: Array
@@ -73,7 +73,7 @@ def _heights(chance: Chance, symbol: str, small: float) -> list[tuple[str, float
     return [(symbol, 0, 1)]
 
 
-def registration(chance: Chance, pattern: str, font: str) -> Line:
+def registration(chance: Chance, pattern: str, font: str) -> Lettering:
     """Random characters after a pattern, whose symbols designs.toml explains."""
     mask = np.zeros((CAPITAL + 2 * MARGIN, 90 * len(pattern)), np.uint8)
     usual = glyph(font, "H").shape[1]
@@ -107,7 +107,7 @@ def registration(chance: Chance, pattern: str, font: str) -> Line:
             boxes.append((left, upper, left + across, upper + height * CAPITAL))
             text, width = text + character, max(width, cell)
         x += width + gap
-    return Line(mask[:, : x - gap + 2], text, np.array(boxes, np.float32).reshape(-1, 4), emblems)
+    return Lettering(mask[:, : x - gap + 2], text, np.array(boxes, np.float32).reshape(-1, 4), emblems)
 
 
 def write(text: str, font: str, gap: int = 4) -> Array:

@@ -9,6 +9,7 @@ from retrieval.arrays import Array
 from tools.plates.chance import Chance, Colour
 from tools.plates.lettering import icon, numbered, words
 from tools.plates.painting import Box, blank, blend, caption, rectangle, stamp, within
+from tools.plates.surface import around
 
 
 def _band(chance: Chance, pixels: Array, left: float, right: float) -> None:
@@ -58,7 +59,7 @@ def picture(chance: Chance, pixels: Array) -> None:
         stamp(
             layer,
             chance.choice([icon, figure])(chance),
-            within(layer, (x, y, x + size / 2, y + size)),
+            within(layer, (x, y, x + size * chance.uniform(0.2, 0.6), y + size)),
             chance.colour(90),
         )
     strength = chance.uniform(0.2, 0.75)
@@ -74,9 +75,13 @@ def stripes(chance: Chance, pixels: Array) -> None:
 def stickers(chance: Chance, pixels: Array) -> None:
     for x, y in chance.sample([(0.03, 0.05), (0.84, 0.05), (0.03, 0.78), (0.84, 0.78)], chance.randint(1, 3)):
         colour = chance.choice([chance.colour(120), chance.grey(200)])
-        rectangle(pixels, (x, y, x + 0.13, y + 0.18), colour)
+        width, height = chance.uniform(0.1, 0.17), chance.uniform(0.15, 0.22)
+        x, y = x - (x > 0.5) * (width - 0.13), y - (y > 0.5) * (height - 0.19)
+        rectangle(pixels, (x, y, x + width, y + height), colour)
         text = numbered(chance, ["##", "@@@", "#", "####"])
-        caption(pixels, text, (x + 0.01, y + 0.03, x + 0.12, y + 0.15), chance.against(colour))
+        caption(
+            pixels, text, (x + 0.01, y + 0.03, x + width - 0.01, y + height - 0.03), chance.against(colour)
+        )
 
 
 def frame(chance: Chance, pixels: Array) -> None:
@@ -91,11 +96,12 @@ def emblem(chance: Chance, pixels: Array, box: Box, ink: Colour) -> None:
     """A crest, a state's outline or a pair of seals, in a gap between characters. The box is in pixels."""
     left, top, right, bottom = box
     x, height = (left + right) / 2, bottom - top
-    if chance.happens(0.25):
+    if chance.happens(0.3):
         for share in (0.25, 0.75):
             centre, radius = (round(x), round(top + share * height)), round(min(height / 4.5, x - left + 1))
             cv2.circle(pixels, centre, radius, chance.choice([chance.colour(120), chance.grey(110, 200)]), -1)
             cv2.circle(pixels, centre, radius // chance.randint(1, 2), chance.grey(40, 160), 1)
+            stamp(pixels, figure(chance), around(*centre, 2 * radius, 2 * radius), chance.paint())
         return
     spare = max(0, height - (right - left) * chance.uniform(0.9, 2.2)) / 2 - chance.uniform(0, 0.1) * height
     box = (left, top + spare, right, bottom - spare)
@@ -107,8 +113,9 @@ def emblem(chance: Chance, pixels: Array, box: Box, ink: Colour) -> None:
         corners = np.array([(3, 3), (16, 2), (29, 3), (29, 18), (16, 30), (3, 18)])
         cv2.fillPoly(shape, [(corners + chance.arrays.integers(-5, 6, (6, 2))).astype(np.int32)], 255)
     stamp(pixels, shape, box, ink if chance.happens(0.4) else chance.colour())
-    if chance.happens(0.4):
-        stamp(pixels, icon(chance), box, chance.colour())
+    if chance.happens(0.5):
+        inner = around(x, (top + bottom) / 2, 0.7 * (right - left), 0.7 * (box[3] - box[1]))
+        stamp(pixels, icon(chance), inner, chance.paint())
 
 
 def wear(chance: Chance, pixels: Array) -> None:

@@ -98,12 +98,15 @@ def draw_plate(chance: Chance) -> Plate:
         rectangle(pixels, (x, y, 1 - x - 1 / width, 1 - y - 1 / height), rim, chance.randint(1, 2))
     for place in design.get("captions", []):
         left, top, right, bottom = (share / 100 + chance.uniform(-0.02, 0.02) for share in place)
+        if "large_captions" in extras:
+            left, top, right, bottom = left - 0.04, top - 0.03, right + 0.04, bottom + 0.04
         under = pixels[round((top + bottom) / 2 * height), width // 2].tolist()
         if chance.happens(0.9):
-            caption(pixels, words(chance, 2), (left, top, right, bottom), chance.against(under))
-    font = chance.choice(fonts.ORNATE if "ornate" in extras else fonts.PLATE)
+            colour = ink if chance.happens(0.4) else chance.against(under)
+            caption(pixels, words(chance, chance.randint(1, 2)), (left, top, right, bottom), colour)
+    font = chance.choice(fonts.UNUSUAL if "unusual_font" in extras or chance.happens(0.04) else fonts.PLATE)
     text, boxes = "", []
-    tighter, inward = chance.uniform(-0.07, 0.1), chance.choice([0, 0, chance.uniform(-0.015, 0.06)])
+    tighter, inward = chance.uniform(-0.07, 0.12), chance.choice([0, 0, chance.uniform(-0.015, 0.06)])
     for *place, patterns in design["fields"]:
         left, top, right, bottom = (share / 100 for share in place)
         x, y = inward * (right - left), tighter * (bottom - top)

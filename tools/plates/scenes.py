@@ -46,14 +46,14 @@ def _subject(chance: Chance, surface: Surface, plate: Plate | None, box: Box) ->
     paint = chance.paint()
     if plate and chance.happens(0.08):  # a plate on paint of its own colour
         paint = chance.near(plate.pixels[5, plate.pixels.shape[1] // 2].tolist(), 8)
-    if chance.happens(0.9 if plate else 0.5):
+    if chance.happens(0.9 if plate else 0.4):
         (vehicles.motorcycle if box[2] < 0.3 and chance.happens(0.5) else vehicles.car)(
             chance, surface, paint
         )
     elif chance.happens(0.5):
         surface.fill(corners_of(around(0, 0, chance.uniform(1.2, 4), chance.uniform(0.6, 3))), paint)
     if plate is None:
-        if chance.happens(0.85):
+        if chance.happens(0.95):
             chance.choice(decoys.DECOYS)(chance, surface, box, paint)
         return []
     vehicles.mount(chance, surface, plate, box, paint)
@@ -90,13 +90,18 @@ def _pad_outside(pixels: Array, outline: Floats) -> None:
     cv2.copyTo(np.full_like(pixels, PADDING), outside, pixels)
 
 
-def _cropped(chance: Chance, plate: Placed) -> Floats:
-    """The outline of a photo that was cut down to its plate, or even to the characters."""
-    points = plate.characters.reshape(-1, 2) if chance.happens(0.2) else plate.corners
+def _cropped(chance: Chance, plate: Placed, tilt: float = 0) -> Array:
+    """The outline of a photo that was cut down to its plate, or even to the characters.
+
+    A close look straightens a tilted plate, and so gives the outline that `tilt`.
+    """
+    points = plate.characters.reshape(-1, 2) if chance.happens(0.25) else plate.corners
+    shear = np.array([[1, chance.gauss(0, tilt / 2)], [chance.gauss(0, tilt), 1]])
+    points = points @ shear
     low, high = points.min(axis=0), points.max(axis=0)
-    margins = min(high - low) * chance.choice([0.04, 0.12, 0.4]) * chance.arrays.uniform(-0.2, 1, 4)
+    margins = min(high - low) * chance.choice([0.04, 0.12, 0.4]) * chance.arrays.uniform(-0.3, 1, 4)
     left, top, right, bottom = np.concatenate([low - margins[:2], high + margins[2:]])
-    return corners_of((left, top, right, bottom))
+    return corners_of((left, top, right, bottom)) @ np.linalg.inv(shear)
 
 
 def _overlay(chance: Chance, pixels: Array, x: float, y: float, height: float) -> Box:
@@ -123,6 +128,8 @@ def wide_scene(chance: Chance) -> Scene:
         view = _view(chance, (chance.uniform(0, WIDTH), chance.uniform(0, HEIGHT)), chance.scale(14, 120), 1)
         chance.choice(decoys.DECOYS)(chance, Surface(pixels, view), _box(chance, None), chance.grey())
     width = chance.choice([chance.scale(15, 60), chance.scale(26, 110), chance.scale(50, 190)])
+    if chance.happens(0.06):
+        width = chance.uniform(220, 480)
     places = [(0.08, 0.92)] if width > 45 or chance.happens(0.5) else [(0.05, 0.2), (0.75, 0.95)]
     for low, high in places:
         plate = draw_plate(chance) if chance.happens(0.85) else None
@@ -160,7 +167,7 @@ def _close_view(chance: Chance, box: Box) -> Floats:
     aspect = (
         size[0] / size[1] * (chance.uniform(0.45, 1) if chance.happens(0.25) else chance.uniform(0.85, 1.2))
     )
-    turns = chance.choice([1, 2, 2, 2, 3]) if chance.happens(0.12) else 0
+    turns = chance.choice([1, 2, 2, 2, 2, 2, 3]) if chance.happens(0.16) else 0
     target = np.roll(close_corners(1 / aspect if turns % 2 else aspect), turns, axis=0)
     return np.asarray(cv2.getPerspectiveTransform(guess.astype(np.float32), target), float)
 
@@ -168,11 +175,11 @@ def _close_view(chance: Chance, box: Box) -> Floats:
 def close_scene(chance: Chance) -> Scene:
     """One candidate, enlarged and nearly straight: a plate or a decoy."""
     pixels = background(chance, WIDTH, HEIGHT, chance.uniform(1, 3))
-    plate = draw_plate(chance) if chance.happens(0.72) else None
+    plate = draw_plate(chance) if chance.happens(0.7) else None
     box = _box(chance, plate)
     plates = _subject(chance, Surface(pixels, _close_view(chance, box)), plate, box)
     resolution = chance.choice(
-        [1, chance.uniform(0.45, 1), chance.uniform(0.3, 0.6), chance.scale(0.15, 0.45)]
+        [1, 1, chance.uniform(0.45, 1), chance.uniform(0.35, 0.65), chance.scale(0.16, 0.45)]
     )
     if not plates and chance.happens(0.3):  # most false candidates are small
         resolution = chance.scale(0.1, 0.3)
@@ -182,7 +189,7 @@ def close_scene(chance: Chance) -> Scene:
         edge = _overlay(chance, pixels, WIDTH / 2, HEIGHT / 2, chance.uniform(14, 34))
     pixels = camera.record(chance, pixels, resolution)
     if plates and chance.happens(0.3):
-        _pad_outside(pixels, _cropped(chance, plates[0]))
+        _pad_outside(pixels, _cropped(chance, plates[0], chance.choice([0.01, 0.14])))
     elif edge or chance.happens(0.1):  # near one or two of the photo's edges
         left, top, right, bottom = edge or (20, 30, WIDTH - 20, HEIGHT - 30)
         gaps = chance.arrays.uniform(0, 25, 4) + 300 * np.roll(
@@ -193,4 +200,4 @@ def close_scene(chance: Chance) -> Scene:
 
 
 def draw_scene(chance: Chance) -> Scene:
-    return wide_scene(chance) if chance.happens(0.5) else close_scene(chance)
+    return wide_scene(chance) if chance.happens(0.44) else close_scene(chance)

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from tools.plates import decoys
+from tools.plates import decoys, parts
 from tools.plates.backgrounds import background
 from tools.plates.chance import Chance, Colour, shaded
 from tools.plates.lettering import words
@@ -26,6 +26,18 @@ def _body(chance: Chance, surface: Surface, box: Box, paint: Colour) -> None:
     surface.paste(pixels, box, mask)
 
 
+def _flank(chance: Chance, surface: Surface, edge: float, roof: float, floor: float, paint: Colour) -> None:
+    """The side of a vehicle that is seen at an angle, beside one edge of its front."""
+    length = edge * chance.uniform(0.5, 1.6)
+    surface.fill(
+        corners_of((edge * 0.8, roof * 0.9, edge + length, floor)), shaded(paint, chance.uniform(0.6, 1.1))
+    )
+    for share in (0.2, 0.75):
+        x = edge + share * length
+        parts.window(chance, surface, around(x, roof * 0.68, abs(length) * 0.4, -roof * 0.3), paint)
+        parts.wheel(chance, surface, around(x, floor - 0.1, abs(length) * 0.2, 0.8), paint)
+
+
 def car(chance: Chance, surface: Surface, paint: Colour) -> None:
     """A car, a van or a lorry."""
     half, floor, roof = chance.uniform(1.5, 2.4), chance.uniform(0.2, 1.2), -chance.uniform(1.7, 3.2)
@@ -34,9 +46,11 @@ def car(chance: Chance, surface: Surface, paint: Colour) -> None:
     surface.fill(rounded((-half * 1.1, floor - 0.3, half * 1.1, floor + 0.55), 0.5), chance.grey(5, 60))
     for side in (-1, 1):
         surface.fill(rounded(around(side * half * 0.8, floor + 0.1, 0.45, 0.9), 0.4), chance.grey(5, 40))
+    if chance.happens(0.35):
+        _flank(chance, surface, chance.choice([-1, 1]) * half, roof, floor, paint)
     _body(chance, surface, (-half, roof, half, floor), paint)
     sill = roof * chance.uniform(0.45, 0.6)
-    decoys.window(chance, surface, (-half * 0.78, roof + 0.15, half * 0.78, sill), paint)
+    parts.window(chance, surface, (-half * 0.78, roof + 0.15, half * 0.78, sill), paint)
     for _ in range(chance.randint(1, 4)):  # seams, trim and the bumper
         y, reach, bow = chance.uniform(sill, floor), half * chance.uniform(0.4, 0.97), chance.gauss(0, 0.08)
         seam = np.array([[(x * reach, y + bow * x * x) for x in (-1, -0.7, 0, 0.7, 1)]])
@@ -45,7 +59,7 @@ def car(chance: Chance, surface: Surface, paint: Colour) -> None:
     level = chance.uniform(-0.9, 0.05)
     for y in (level, chance.uniform(0, floor)):
         if chance.happens(0.4):
-            decoys.grille(
+            parts.grille(
                 chance,
                 surface,
                 around(0, y, half * chance.uniform(0.7, 1.4), chance.uniform(0.2, 0.7)),
@@ -58,11 +72,11 @@ def car(chance: Chance, surface: Surface, paint: Colour) -> None:
             chance.getrandbits(32),
         )
         for side in (-1, 1):
-            decoys.lamp(
+            parts.lamp(
                 Chance(seed), surface, around(side * (half * 0.93 - width / 2), y, width, height), paint
             )
     if chance.happens(0.6):
-        decoys.logo(
+        parts.logo(
             chance, surface, around(0, chance.uniform(-0.9, -0.4), 0.3, chance.uniform(0.14, 0.3)), paint
         )
     for _ in range(chance.randint(0, 2)):
@@ -80,9 +94,7 @@ def car(chance: Chance, surface: Surface, paint: Colour) -> None:
             chance.scale(0.15, 0.7),
             chance.scale(0.1, 0.35),
         )
-        chance.choice([decoys.glitter, decoys.glitter, decoys.lamp, decoys.panel])(
-            chance, surface, place, paint
-        )
+        chance.choice([parts.glitter, parts.glitter, parts.lamp, decoys.panel])(chance, surface, place, paint)
     if chance.happens(0.3):
         place = around(
             chance.gauss(0, 0.3),
@@ -105,7 +117,7 @@ def motorcycle(chance: Chance, surface: Surface, paint: Colour) -> None:
             rounded(part, chance.random(), chance.uniform(-0.6, 0.6)),
             chance.choice([paint, chance.grey(), chance.grey(0, 60)]),
         )
-    decoys.lamp(chance, surface, around(0, -chance.uniform(0.5, 0.8), chance.uniform(0.3, 0.8), 0.25), paint)
+    parts.lamp(chance, surface, around(0, -chance.uniform(0.5, 0.8), chance.uniform(0.3, 0.8), 0.25), paint)
 
 
 def mount(chance: Chance, surface: Surface, plate: Plate, box: Box, paint: Colour) -> None:
