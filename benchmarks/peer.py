@@ -1,5 +1,6 @@
 """The usual way to search plates: RapidOCR at its defaults, its most plate-like line, and edit distance."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -16,7 +17,6 @@ from retrieval.evaluation.report import Scores
 from retrieval.folders import find_photos
 from retrieval.labels import label_photos, plain
 from retrieval.photos import load_photo
-from retrieval.reading.ppocr.likeness import likeness
 
 _CROP_ASPECT = 1.8  # RapidOCR's detector misses text that fills a picture, so a crop goes to its recogniser
 
@@ -26,13 +26,20 @@ def _engine() -> Any:
     return RapidOCR(params={"Global.log_level": "error"})
 
 
+def _plate_likeness(text: str) -> float:
+    """From 0 to 1: highest for 5 to 10 characters that mix Latin letters and digits."""
+    length = 0.5 ** max(5 - len(text), len(text) - 10, 0)
+    is_mixed = re.search("[A-Z]", text) and re.search("[0-9]", text)
+    return length * (1 if is_mixed else 0.4)
+
+
 def read(photo: Path) -> tuple[str, float]:
     """The most plate-like line, and the seconds that RapidOCR took."""
     engine, (width, height) = _engine(), load_photo(photo).size
     outputs: list[Any] = []
     took = seconds(lambda: outputs.append(engine(photo, use_det=width < _CROP_ASPECT * height)))
     lines = [
-        (likeness(plain(text), text) * score, plain(text))
+        (_plate_likeness(plain(text)) * score, plain(text))
         for text, score in zip(outputs[0].txts or (), outputs[0].scores or (), strict=False)
     ]
     return max(lines, default=(0, ""))[1].replace("O", "0").replace("I", "1"), took

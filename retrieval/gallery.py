@@ -29,7 +29,7 @@ from retrieval.labels import Labels, plain
 from retrieval.photos import Photo, PhotoSource, load_photo
 from retrieval.progress import Progress, silent
 from retrieval.query import Query
-from retrieval.reading import Plate, PlateReader, choose_reader
+from retrieval.reading import Plate, PlateReader, TextReader, choose_reader
 from retrieval.search.answers import answer_typed
 from retrieval.search.grouping import group_by_plate
 from retrieval.search.results import Answer
@@ -65,8 +65,10 @@ def read_plates(
     """A photo's plates and other lines, best first, with corners in pixels of the upright photo."""
     if is_video(photo):
         return [seen.plate for seen in read_video(photo, models, reader=reader)]
-    loaded = load_photo(photo)
-    return at_full_size(choose_reader(reader, models).read(loaded.pixels), loaded)
+    loaded, reader = load_photo(photo), choose_reader(reader, models)
+    plates = reader.read(loaded.pixels)
+    others = reader.read_other_text(loaded.pixels, plates) if isinstance(reader, TextReader) else []
+    return at_full_size(plates + others, loaded)
 
 
 def read_video(

@@ -9,7 +9,7 @@ import retrieval
 from retrieval import CLASSIC, DEFAULT, Encoding, Gallery, Stage
 from retrieval.errors import SettingsError
 from retrieval.index.segment import Segment
-from retrieval.reading.ppocr.reader import Reader
+from retrieval.reading.reader import Reader
 from tests.support import PLATES, FixedReader, crop, crops, encode, photo, write_files
 
 

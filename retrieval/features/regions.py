@@ -6,8 +6,7 @@ import numpy as np
 from retrieval.arrays import Floats, Pixels
 from retrieval.photos import resize
 
-WIDE = 1.45  # the aspect from which a picture may be one line of text
-
+_CROP_ASPECT = 1.45
 _CROP_HEIGHT = 200
 _OUTWARD = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], dtype=np.float32)
 
@@ -15,6 +14,29 @@ _OUTWARD = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], dtype=np.float32)
 def frame(width: float, height: float) -> Floats:
     """The corners of a whole picture."""
     return np.array([[0, 0], [width, 0], [width, height], [0, height]], dtype=np.float32)
+
+
+def corners_of(boxes: Floats) -> Floats:
+    """The corners, (n, 4, 2), of level boxes, (n, 4) left, top, right and bottom."""
+    return boxes[:, [[0, 1], [2, 1], [2, 3], [0, 3]]]
+
+
+def bounds(regions: Floats) -> Floats:
+    """Level boxes, (n, 4), through the middles of the sides of nearly level regions, (n, 4, 2)."""
+    return np.asarray((regions[:, [0, 0, 2, 2], [0, 1, 0, 1]] + regions[:, [3, 1, 1, 3], [0, 1, 0, 1]]) / 2)
+
+
+def homography(source: Floats, target: Floats) -> Floats:
+    """The (3, 3) perspective transform that takes four corners to four others."""
+    return np.asarray(
+        cv2.getPerspectiveTransform(source.astype(np.float32), target.astype(np.float32)), float
+    )
+
+
+def project(points: Floats, transform: Floats) -> Floats:
+    """Map (..., 2) points through a (3, 3) homography."""
+    mapped = points @ transform[:, :2].T + transform[:, 2]
+    return np.asarray(mapped[..., :2] / mapped[..., 2:], dtype=np.float32)
 
 
 def axes(corners: Floats) -> tuple[Floats, Floats]:
@@ -48,12 +70,6 @@ def grow(corners: Floats, margin: tuple[float, float]) -> Floats:
     return np.asarray(corners + _OUTWARD @ step, dtype=np.float32)
 
 
-def section(corners: Floats, start: float, end: float) -> Floats:
-    """The part of a region between two fractions of its width."""
-    left, right = corners[[0, 0, 3, 3]], corners[[1, 1, 2, 2]]
-    return np.asarray(left + (right - left) * np.array([[start], [end], [end], [start]]), dtype=np.float32)
-
-
 def fills(corners: Floats, pixels: Pixels) -> bool:
     """Whether the picture was cropped to this region."""
     width, height = extent(corners)
@@ -63,7 +79,7 @@ def fills(corners: Floats, pixels: Pixels) -> bool:
 def is_crop(pixels: Pixels) -> bool:
     """Whether a picture has the size and shape of a plate cut out by itself."""
     height, width = pixels.shape[:2]
-    return bool(width >= WIDE * height and height <= _CROP_HEIGHT)
+    return bool(width >= _CROP_ASPECT * height and height <= _CROP_HEIGHT)
 
 
 def overlap(first: Floats, second: Floats) -> float:
@@ -80,7 +96,7 @@ def straighten(
     # A warp only samples, so a large region is warped large and then averaged down.
     factor = int(np.clip(extent(corners)[1] / size[1] + 0.5, 1, 8))
     width, height = size[0] * factor, size[1] * factor
-    warp = cv2.getPerspectiveTransform(corners - 0.5, frame(width, height) - 0.5)
+    warp = homography(corners - 0.5, frame(width, height) - 0.5)
     cut = np.asarray(
         cv2.warpPerspective(
             pixels, warp, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE

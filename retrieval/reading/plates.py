@@ -36,9 +36,13 @@ class Plate:
         return self.probability * self.confidence
 
     @property
+    def is_legible(self) -> bool:
+        return self.confidence >= LEGIBLE
+
+    @property
     def is_read(self) -> bool:
         """Whether this is a plate, read well enough to be matched."""
-        return self.is_plate and self.confidence >= LEGIBLE
+        return self.is_plate and self.is_legible
 
     def scaled(self, factors: Floats) -> "Plate":
         """The plate in a copy of the photo whose width and height are multiplied by `factors`."""

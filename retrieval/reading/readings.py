@@ -14,11 +14,10 @@ LONGEST = 12  # characters kept of a plate
 UNREAD = ord("?")  # stands for a glyph that was seen but not read; its probability is 0
 
 CHARACTER = np.dtype([("codes", "<u4", ALTERNATIVES), ("probabilities", "<f2", ALTERNATIVES)])
-"""One place in a reading: the likeliest code points, best first, and their softened probabilities."""
+"""One place in a reading: the likeliest code points, best first, and their probabilities."""
 
-_SOFTENING = 0.7  # the network is surer than it is right; odds are its probabilities to this power
 _TWINS = np.array([[ord("O"), ord("0")], [ord("I"), ord("1")]])
-_ACCENTED = "ÄÖÜÅČĆŠŽЙ"  # these appear on plates; any other accent is a screw or a scratch
+ACCENTED = "ÄÖÜÅČĆŠŽЙ"  # these appear on plates; any other accent is a screw or a scratch
 _AS_LATIN = str.maketrans("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧАВЕІКМНОРСТХ", "ABEZHIKMNOPTYXABEIKMHOPCTX")
 _GAP = 0.3  # what an unpaired character costs in an alignment, against 1 gained for a sure pair
 
@@ -49,7 +48,7 @@ class Reading:
     def weigh(cls, symbols: Integers, probabilities: Floats) -> "Reading":
         """Keep the likeliest symbols of each row of (length, symbols) probabilities.
 
-        Wavering between O and 0, or I and 1, is no doubt: the likelier spelling gets the odds of both.
+        Wavering between O and 0, or I and 1, is no doubt: the likelier spelling gets the probability of both.
         """
         probabilities = probabilities[:LONGEST].copy()
         for twins in _TWINS:
@@ -58,11 +57,17 @@ class Reading:
                 probabilities[:, columns] = np.eye(2)[both.argmax(axis=1)] * both.sum(axis=1, keepdims=True)
         best = np.argsort(-probabilities, axis=1, kind="stable")[:, :ALTERNATIVES]
         kept = np.take_along_axis(probabilities, best, axis=1)
-        odds, rest = kept**_SOFTENING, np.maximum(1 - kept.sum(axis=1, keepdims=True), 0) ** _SOFTENING
-        characters = np.zeros(len(odds), CHARACTER)
-        characters["codes"] = symbols[best]
-        characters["probabilities"] = odds / (odds.sum(axis=1, keepdims=True) + rest)
+        characters = np.zeros(len(kept), CHARACTER)
+        characters["codes"], characters["probabilities"] = symbols[best], kept
         return cls(characters)
+
+    def naming(self, glyphs: Integers) -> "Reading":
+        """The reading with each place's UNREAD replaced by that place's code in `glyphs`, (length,)."""
+        characters = self.characters.copy()
+        codes = characters["codes"]
+        codes[:] = np.where(codes == UNREAD, glyphs[: len(codes), None], codes)
+        characters["probabilities"][codes == UNREAD] = 0
+        return Reading(characters, self.gaps)
 
     @cached_property
     def text(self) -> str:
@@ -92,7 +97,7 @@ class Reading:
 def as_on_plates(character: str) -> str:
     """The capital that stands for a letter: one for all the ways that Unicode has to draw it."""
     capital = character.upper()[0]
-    if capital not in _ACCENTED and capital < "\u0530":  # Latin, Greek and Cyrillic
+    if capital not in ACCENTED and capital < "\u0530":  # Latin, Greek and Cyrillic
         return unicodedata.normalize("NFD", capital)[0].translate(_AS_LATIN)
     return unicodedata.normalize("NFKC", capital)[0]
 
@@ -112,17 +117,17 @@ def lengths_of(readings: Array) -> Integers:
 def agreement(first: Array, others: Array) -> Floats:
     """How well each character of one reading agrees with each of several others: (count, length, LONGEST).
 
-    It is the cosine of the two characters' odds: 1 for the same sure character, 0 for different sure
-    ones, and in between where the reader had doubts.
+    It is the cosine of the two characters' probabilities: 1 for the same sure character, 0 for different
+    sure ones, and in between where the reader had doubts.
     """
-    odds, other_odds = unit(first["probabilities"]), unit(others["probabilities"])
+    vectors, other_vectors = unit(first["probabilities"]), unit(others["probabilities"])
     symbols, places = np.unique(fold(first["codes"]), return_inverse=True)
     table = np.zeros((len(symbols) + 1, len(first)), np.float32)
-    np.add.at(table, (places.reshape(odds.shape), np.arange(len(first))[:, None]), odds)
+    np.add.at(table, (places.reshape(vectors.shape), np.arange(len(first))[:, None]), vectors)
     codes = fold(others["codes"])
     rows = np.searchsorted(symbols, codes)
     rows[np.pad(symbols, (0, 1))[rows] != codes] = len(symbols)
-    return np.asarray(np.einsum("njai,nja->nij", table[rows], other_odds))
+    return np.asarray(np.einsum("njai,nja->nij", table[rows], other_vectors))
 
 
 def align(agreements: Floats, lengths: Integers) -> Integers:

@@ -13,7 +13,7 @@ from PIL import Image
 from retrieval import CLASSIC, DEFAULT, Encoding, Gallery, LabelSource, Verdict, build
 from retrieval.errors import FolderError, SettingsError, StorageError
 from retrieval.index import survey, update
-from retrieval.reading.ppocr.reader import Reader
+from retrieval.reading.reader import Reader
 from tests.support import PLATES, FixedReader, crop, crops, encode, read_files, write_files, zipped
 
 EVERY_WAY = (DEFAULT, CLASSIC, DEFAULT.replace(encoding=Encoding.VLAD))

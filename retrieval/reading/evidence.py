@@ -1,0 +1,76 @@
+"""Weigh what the recogniser and the locator saw at each place into likelihoods."""
+
+from dataclasses import dataclass
+from unicodedata import normalize
+
+import numpy as np
+
+from retrieval.arrays import Floats, Mask
+from retrieval.reading.formats import ALPHABET, MARKS, TWINS
+from retrieval.reading.maps import CLASSES
+from retrieval.reading.places import Place
+from retrieval.reading.readings import UNREAD
+from retrieval.reading.weights import CharacterWeights
+
+CLEAR = 0.99  # a symbol that every view finds this likely is beyond doubt, whatever the formats say
+
+_TWIN_SHARE = 0.3  # O and 0 are often drawn alike, so the sight of one is nearly as good a sign of the other
+_IS_MARK, _IS_OTHER = np.isin(ALPHABET, MARKS), ALPHABET == UNREAD
+_CLASS_OF = np.array([CLASSES.find(normalize("NFD", chr(code))[0]) for code in ALPHABET])  # -1: any other
+_OTHER_SHARE = 0.002  # of a glyph outside the alphabet, which goes to each mark: it may be one, misread
+# Each probability has a floor, so that no one opinion rules a symbol out.
+_LEAST_SYMBOL, _LEAST_BLANK, _LEAST_CLASS = 1e-7, 1e-4, 3e-3
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """What was seen at a plate's places, as arrays with a row for each."""
+
+    symbols: Floats  # (places, alphabet) the recogniser's log probabilities, a mean over the views
+    blanks: Floats  # (places,) the same for a blank
+    views: Floats  # (places,) how many show it
+    punctuation: Floats  # (places,)
+    is_clear: Mask  # (places, alphabet)
+    is_boxed: Mask  # (places,)
+    scores: Floats  # (places,) the logit of the box's score, or 0
+    classes: Floats  # (places, alphabet) the locator's log probabilities over its likeliest, or 0
+
+    @classmethod
+    def of(cls, places: list[Place], scores: Floats, classes: Floats) -> "Evidence":
+        """`scores`, (boxes,), and `classes`, (boxes, 37), are the locator's, in the order of the layout."""
+        views = np.array([len(place.seen) for place in places])
+        seen, starts = np.array([row for place in places for row in place.seen]), views.cumsum() - views
+        twins = seen @ TWINS
+        symbols = np.log(seen + _TWIN_SHARE * twins + _OTHER_SHARE * seen[:, -1:] * _IS_MARK + _LEAST_SYMBOL)
+        blanks = np.log(np.maximum(1 - seen.sum(axis=1), _LEAST_BLANK))
+        boxes = np.array([place.box for place in places])
+        scores = np.append(scores, 0.5).clip(0.01, 0.99)[boxes]
+        classes = np.vstack([classes, np.ones(classes.shape[1])])[boxes][:, _CLASS_OF]
+        classes = np.log(classes + classes @ TWINS * (boxes >= 0)[:, None] + _LEAST_CLASS)
+        return cls(
+            np.add.reduceat(symbols, starts) / views[:, None],
+            np.add.reduceat(blanks, starts) / views,
+            views.astype(float),
+            np.array([place.punctuation for place in places]),
+            np.logical_and.reduceat(seen + twins >= CLEAR, starts) & ~_IS_OTHER,
+            boxes >= 0,
+            np.log(scores / (1 - scores)),
+            classes - classes.max(axis=1, keepdims=True),
+        )
+
+    def likelihoods(self, weights: CharacterWeights) -> tuple[Floats, Floats]:
+        """Of each symbol, (places, alphabet), and of a blank, (places,). A place's add up to 1."""
+        growth = self.views**weights.views
+        blanks = weights.blank * growth * self.blanks
+        symbols = np.exp(weights.symbols * growth[:, None] * self.symbols + weights.mark * _IS_MARK)
+        symbols += self.is_boxed[:, None] * np.exp(
+            blanks[:, None] + weights.unknown + weights.other * _IS_OTHER
+        )
+        symbols *= np.exp(weights.classes * self.classes)
+        blanks += np.where(self.is_boxed, weights.boxed + weights.score * self.scores, weights.unboxed)
+        blanks = np.exp(blanks + weights.punctuation * self.punctuation)
+        is_clear = self.is_clear.any(axis=1)
+        symbols[is_clear] *= self.is_clear[is_clear]
+        blanks[is_clear & self.is_boxed] = 0
+        totals = symbols.sum(axis=1) + blanks
+        return symbols / totals[:, None], blanks / totals

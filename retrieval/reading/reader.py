@@ -1,0 +1,99 @@
+"""The bundled reader: locate each plate, read it, and read it again only while in doubt."""
+
+import zlib
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, partial
+from pathlib import Path
+
+import numpy as np
+
+from retrieval.arrays import Floats, Pixels
+from retrieval.features.regions import extent, frame, is_crop, overlap
+from retrieval.reading import formats
+from retrieval.reading.attempts import attempts
+from retrieval.reading.locator import Location, Locator
+from retrieval.reading.networks import Network, bundled_models
+from retrieval.reading.plates import Plate
+from retrieval.reading.ppocr.detector import Detector
+from retrieval.reading.ppocr.recogniser import Recogniser
+from retrieval.reading.probability import plate_probability
+from retrieval.reading.readings import Reading
+from retrieval.reading.text import read_line
+from retrieval.reading.weights import Weights, fitted_weights
+from retrieval.workers import share_out
+
+VERSION = 2  # raise it with any change of the code that changes readings
+MOST_PLATES = 6  # and as many other lines
+
+_SMALLEST_SIDE = 8
+_LEAST_PROBABILITY = 0.05  # a region less likely to be a plate is dropped
+_CROP_PROBABILITY = 0.9  # a small, wide picture that is given to a plate reader is usually a plate
+_SIZE_POWER = 0.35  # of two sure plates the nearer goes first; twice the height makes up for a fifth of doubt
+
+
+@dataclass(frozen=True, eq=False)
+class Reader:
+    """The locator and the two text networks. Threads can share one."""
+
+    detector: Detector
+    recogniser: Recogniser
+    locator: Locator = field(default_factory=Locator)
+    weights: Weights = field(default_factory=fitted_weights)
+
+    @cached_property
+    def identity(self) -> str:
+        """Differs whenever the models, the formats, the weights or the code's version do."""
+        data = zlib.crc32(f"{formats.SOURCE}{self.weights}".encode())
+        return f"{VERSION}-{self.locator.checksum}-{self.recogniser.network.checksum}-{data:08x}"
+
+    def read(self, pixels: Pixels) -> list[Plate]:
+        """The plates in (height, width, 3) RGB pixels, the likeliest first, illegible ones included."""
+        if min(pixels.shape[:2]) < _SMALLEST_SIDE:
+            return []
+        plates = share_out(partial(self.read_location, pixels), self.locator.locate(pixels)[:MOST_PLATES])
+        if is_crop(pixels) and not any(plate.is_read for plate in plates):
+            plates = [max([*plates, self._read_whole(pixels)], key=lambda plate: plate.quality)]
+        return sorted((plate for plate in plates if plate.probability >= _LEAST_PROBABILITY), key=_rank)
+
+    def read_other_text(self, pixels: Pixels, plates: list[Plate]) -> list[Plate]:
+        """The tallest legible lines of text outside these plates. Their probability is 0."""
+        if min(pixels.shape[:2]) < _SMALLEST_SIDE:
+            return []
+        lines = [line for line in self.detector.find_lines(pixels) if not _touches(line, plates)]
+        read = share_out(partial(read_line, self.recogniser, pixels), lines[:MOST_PLATES])
+        return [line for line in read if line.is_legible]
+
+    def read_location(self, pixels: Pixels, location: Location) -> Plate:
+        """What is no plate at the first attempt gets no second."""
+        plate = self._plate(location, Reading.certain(""), np.zeros((0, 4, 2), np.float32))
+        for attempt in attempts(self.recogniser, self.weights.characters, pixels, location):
+            if not (plate := self._plate(location, *attempt.result)).is_plate:
+                break
+        return plate
+
+    def _read_whole(self, pixels: Pixels) -> Plate:
+        """A picture that has a crop's shape may be a plate with no edge in sight. Its reading decides."""
+        corners = frame(*pixels.shape[1::-1])
+        location = self.locator.look_closely(pixels, corners)
+        probability = max(location.probability, _CROP_PROBABILITY)
+        return self.read_location(pixels, replace(location, corners=corners, probability=probability))
+
+    def _plate(self, location: Location, reading: Reading, boxes: Floats) -> Plate:
+        probability = plate_probability(location.probability, reading, self.weights.plate)
+        return Plate(reading, location.corners, probability, boxes)
+
+
+@cache
+def load_reader(models: Path | None = None) -> Reader:
+    """The reader for a folder with one `*det*.onnx` and one `*rec*.onnx`; RapidOCR's by default."""
+    folder = models or bundled_models()
+    return Reader(Detector(Network.find(folder, "det")), Recogniser(Network.find(folder, "rec")))
+
+
+def _rank(plate: Plate) -> tuple[bool, float]:
+    size = np.prod(extent(plate.corners)) ** 0.5
+    return not plate.is_plate, -plate.probability * (1 + plate.confidence) * float(size**_SIZE_POWER)
+
+
+def _touches(line: Floats, plates: list[Plate]) -> bool:
+    return any(overlap(line, plate.corners) > 0.5 for plate in plates)

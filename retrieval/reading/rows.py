@@ -1,0 +1,78 @@
+"""Put the boxes of a plate's characters in reading order.
+
+Boxes are (n, 4) left, top, right and bottom on the upright plate. A row or a run is a list of their numbers.
+"""
+
+from itertools import groupby
+
+import numpy as np
+
+from retrieval.arrays import Floats, Mask
+
+_SMALL = 0.62  # of its row's height: stacked characters are at most about half as tall
+_STEP = 0.22  # in heights: a character whose top or bottom is this far off its neighbours' starts a new run
+_GAP = 0.2  # in heights: a space this much wider than the plate's usual one parts two groups
+_LEAST_ROW = 0.66  # against the main row: a row of half its height must score 0.8 as well to be read
+_SIZE_POWER = 0.3
+
+
+def slope(boxes: Floats) -> float:
+    """The tilt that the rows still have: the median over pairs of tall characters that stand side by side."""
+    centres, heights = (boxes[:, :2] + boxes[:, 2:]) / 2, boxes[:, 3] - boxes[:, 1]
+    across, down = (centres[:, None] - centres).transpose(2, 0, 1)
+    is_tall = heights > 0.85 * np.quantile(heights, 0.75)
+    beside = is_tall & is_tall[:, None] & (across > heights) & (np.abs(down) < 0.6 * heights)
+    return float(np.median(down[beside] / across[beside])) if beside.sum() > 2 else 0.0
+
+
+def find_rows(boxes: Floats, members: list[int]) -> list[list[int]]:
+    """Rows from top to bottom, each from left to right. A box joins a taller one that spans its middle."""
+    rows: list[list[int]] = []
+    for member in sorted(members, key=lambda each: boxes[each, 1] - boxes[each, 3]):
+        middle = (boxes[member, 1] + boxes[member, 3]) / 2
+        if row := next((row for row in rows if boxes[row[0], 1] < middle < boxes[row[0], 3]), None):
+            row.append(member)
+        else:
+            rows.append([member])
+    rows.sort(key=lambda row: boxes[row[0], 1])
+    return [sorted(row, key=lambda each: boxes[each, 0] + boxes[each, 2]) for row in rows]
+
+
+def without_captions(rows: list[list[int]], boxes: Floats, scores: Floats) -> list[list[int]]:
+    """Leave out rows that are both smaller and less sure than the main one: state names and stickers."""
+    heights = np.array([np.median(boxes[row, 3] - boxes[row, 1]) for row in rows])
+    means = np.array([scores[row].mean() for row in rows])
+    main = int(np.argmax(heights * [scores[row].sum() for row in rows]))
+    strengths = means / means[main] * np.minimum(heights / heights[main], 1) ** _SIZE_POWER
+    return [row for row, strength in zip(rows, strengths, strict=True) if strength >= _LEAST_ROW]
+
+
+def find_runs(boxes: Floats, row: list[int]) -> list[list[int]]:
+    """Part a row where its characters change in size. Small ones may be stacked, in rows of their own."""
+    heights = boxes[:, 3] - boxes[:, 1]
+    runs: list[list[int]] = []
+    for is_small, group in groupby(row, lambda each: heights[each] < _SMALL * heights[row].max()):
+        members = list(group)
+        if is_small:
+            runs += find_rows(boxes, members)
+            continue
+        runs.append(members[:1])
+        for member in members[1:]:
+            if (
+                np.abs(boxes[member, 1::2] - boxes[runs[-1], 1::2].mean(axis=0)).max()
+                > _STEP * heights[member]
+            ):
+                runs.append([])
+            runs[-1].append(member)
+    return runs
+
+
+def find_gaps(boxes: Floats) -> Mask:
+    """(n,) whether each box stands apart from the one before. A narrow glyph counts as wide as the others."""
+    if len(boxes) < 2:
+        return np.zeros(len(boxes), bool)
+    widths, height = boxes[:, 2] - boxes[:, 0], np.median(boxes[:, 3] - boxes[:, 1])
+    widths = np.maximum(widths, np.median(widths))
+    spaces = np.diff(boxes[:, ::2].mean(axis=1)) - (widths[1:] + widths[:-1]) / 2
+    usual = np.clip(np.quantile(boxes[1:, 0] - boxes[:-1, 2], 0.3), 0, 0.25 * height)
+    return np.concatenate([[False], spaces - usual > _GAP * height])
