@@ -12,6 +12,7 @@ from retrieval.choices import Encoding, LabelSource, Region, Stage, Verdict
 from retrieval.errors import PlateSearchError
 
 if TYPE_CHECKING:
+    from retrieval.evaluation.alterations import Alterations
     from retrieval.gallery import Gallery, build, read_plates, read_video
     from retrieval.query import Query
     from retrieval.reading import Plate, PlateReader, Reading
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 __all__ = [
     "CLASSIC",
     "DEFAULT",
+    "Alterations",
     "Encoding",
     "Gallery",
     "LabelSource",

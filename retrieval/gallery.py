@@ -14,6 +14,8 @@ from retrieval.choices import LabelSource, Stage
 from retrieval.cues import TABLES
 from retrieval.cues.appearance import ASMK
 from retrieval.errors import SettingsError
+from retrieval.evaluation.alterations import Alterations
+from retrieval.evaluation.made import PREVIEW_SIDE, StandIns, altered_copy, original
 from retrieval.evaluation.queries import QuerySource, require_labels
 from retrieval.evaluation.query_set import QuerySet
 from retrieval.evaluation.reading import ReadingScores
@@ -26,7 +28,7 @@ from retrieval.index.manifest import read_manifest
 from retrieval.index.store import Index
 from retrieval.index.tables import THUMBNAIL
 from retrieval.labels import Labels, plain
-from retrieval.photos import Photo, PhotoSource, load_photo
+from retrieval.photos import Photo, PhotoSource, digest_of, load_photo
 from retrieval.progress import Progress, silent
 from retrieval.query import Query
 from retrieval.reading import Plate, PlateReader, TextReader, choose_reader
@@ -39,8 +41,6 @@ from retrieval.sightings.lists import Check, split_plates
 from retrieval.videos import Pass, is_video, read_clip
 
 Folder = str | os.PathLike[str]
-
-_PREVIEW_SIDE = 800
 
 
 def build(
@@ -188,10 +188,26 @@ class Gallery:
             for seen in clip.passes or (None,):
                 yield self._query(*clip.best_photo(seen), time.perf_counter(), seen)
 
-    def as_query(self, photo: int) -> Query:
-        """A gallery photo as a query, from what the index holds of it."""
+    def as_query(self, photo: int, photos: Folder | None = None) -> Query:
+        """A gallery photo as a query. Its preview is its thumbnail or its file in `photos`."""
         description = self.index.photo(photo)
-        return Query(description, description.thumbnail, 0.0, self.index, self.labels, self._allowed)
+        pixels = original(self.index, photo, Path(photos) if photos else None)
+        preview = description.thumbnail if pixels is None else pixels
+        return Query(description, preview, 0.0, self.index, self.labels, self._allowed)
+
+    def alter(
+        self, query: Query, harder: Alterations, plate: int | None = None, *, finds_source: bool = False
+    ) -> Query:
+        """A query's preview, altered around one of its plates and described afresh.
+
+        The copy finds neither the photo nor the video that it was made from, unless it `finds_source`.
+        """
+        started = time.perf_counter()
+        copy = altered_copy(query.description, query.preview, harder, query.plate_number(plate) or 0)
+        if finds_source:
+            copy = replace(copy, digest=digest_of(copy.pixels.tobytes()))
+        others = np.flatnonzero(~self.index.frames_like(copy.digest)).tolist()
+        return self.among(others)._query(copy, self.reader, started)
 
     def thumbnail(self, photo: int) -> bytes:
         """As WebP."""
@@ -221,9 +237,16 @@ class Gallery:
         queries: Folder | None = None,
         sample: int = 2000,
         progress: Progress = silent,
+        *,
+        harder: Alterations | None = None,
+        photos: Folder | None = None,
     ) -> Evaluation:
-        """Score a query folder or, without one, each gallery photo against the rest."""
-        return self._query_source(queries, sample).evaluate(settings, progress)
+        """Score a query folder or, without one, each gallery photo against the rest.
+
+        `harder` alters each query first. A gallery photo is then taken from the indexed folder, if `photos`
+        names it, and else from its thumbnail. Where labels are missing, the groups of read plates stand in.
+        """
+        return self._query_source(queries, sample, harder, photos).evaluate(settings, progress)
 
     def evaluate_reading(self) -> ReadingScores:
         """Compare every labelled photo's reading with its label."""
@@ -231,15 +254,27 @@ class Gallery:
         return ReadingScores.of_gallery(self.index, self.labels)
 
     def query_set(
-        self, queries: Folder | None = None, sample: int = 120, progress: Progress = silent
+        self,
+        queries: Folder | None = None,
+        sample: int = 120,
+        progress: Progress = silent,
+        *,
+        harder: Alterations | None = None,
+        photos: Folder | None = None,
     ) -> QuerySet:
-        """Prepare labelled queries for evaluating, sweeping and tuning many settings."""
-        return self._query_source(queries, sample).prepare(progress)
+        """Prepare the queries of `evaluate` for evaluating, sweeping and tuning many settings."""
+        return self._query_source(queries, sample, harder, photos).prepare(progress)
 
     def _query(self, photo: Photo, reader: PlateReader, started: float, seen: Pass | None = None) -> Query:
         description = describe_query(photo, reader, self.index.vocabularies, ahead=[ASMK])
-        preview, seconds = at_most(photo.pixels, _PREVIEW_SIDE), time.perf_counter() - started
+        preview, seconds = at_most(photo.pixels, PREVIEW_SIDE), time.perf_counter() - started
         return Query(description, preview, seconds, self.index, self.labels, self._allowed, seen)
 
-    def _query_source(self, queries: Folder | None, sample: int) -> QuerySource:
-        return QuerySource(self.index, self.labels, self.reader, Path(queries) if queries else None, sample)
+    def _query_source(
+        self, queries: Folder | None, sample: int, harder: Alterations | None, photos: Folder | None
+    ) -> QuerySource:
+        labels = self.labels
+        if harder is not None and labels.source is LabelSource.NONE and not queries:
+            labels = StandIns.of(self.groups, len(self))
+        folder, originals = (Path(each) if each else None for each in (queries, photos))
+        return QuerySource(self.index, labels, self.reader, folder, sample, harder, originals)

@@ -47,10 +47,15 @@ class Query:
         """The evidence for a result's `photo`."""
         return explain(self._scorer(plate).searches[0], self.preview, photo, settings)
 
-    def _scorer(self, plate: int | None) -> Scorer:
+    def plate_number(self, plate: int | None) -> int | None:
+        """The picked plate, or else a video's own. None leaves the lead to the likeliest."""
         plate = self.seen.place if plate is None and self.seen else plate
         if plate is not None and not 0 <= plate < len(self.plates):
             raise SettingsError(f"no such plate: {len(self.plates)} were read in the photo")
+        return plate
+
+    def _scorer(self, plate: int | None) -> Scorer:
+        plate = self.plate_number(plate)
         if plate not in self._scorers:
             allowed = self.allowed
             if self.seen:  # an indexed video must not find itself

@@ -21,6 +21,8 @@ _DISAGREEMENTS_SHOWN = 20
 def evaluate(
     index: options.Index,
     queries: options.Queries = None,
+    harder: options.Harder = None,
+    photos: options.Photos = None,
     preset: options.Preset = None,
     settings_file: options.SettingsFile = None,
     sample: options.Sample = 2000,
@@ -28,13 +30,15 @@ def evaluate(
     as_json: options.Json = False,
 ) -> None:
     """Score each stage of the search, and the readings, against the gallery's labels."""
-    settings = options.choose_settings(preset, settings_file)
+    settings, alterations = options.choose_settings(preset, settings_file), options.choose_alterations(harder)
     gallery = options.open_gallery(index, models)
     try:
         with progress_bar() as progress:
-            evaluation = gallery.evaluate(settings, queries, sample, progress)
+            evaluation = gallery.evaluate(
+                settings, queries, sample, progress, harder=alterations, photos=photos
+            )
     except NothingToFindError as error:
-        if queries:
+        if queries or harder:
             raise
         _report_reading_alone(gallery, f"No search is scored: {error}.", as_json)
         return
@@ -54,6 +58,8 @@ def evaluate(
 def tune(
     index: options.Index,
     queries: options.Queries = None,
+    harder: options.Harder = None,
+    photos: options.Photos = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the tuned settings here.")] = None,
     preset: options.Preset = None,
     settings_file: options.SettingsFile = None,
@@ -64,11 +70,12 @@ def tune(
     """Tune the settings on half of the plates, and measure the gain on the others."""
     from retrieval.evaluation.tuning import auto_tune
 
-    start = options.choose_settings(preset, settings_file)
+    start, alterations = options.choose_settings(preset, settings_file), options.choose_alterations(harder)
     if out:
         _check_destination(out)
     with progress_bar() as progress:
-        query_set = options.open_gallery(index, models).query_set(queries, sample, progress)
+        gallery = options.open_gallery(index, models)
+        query_set = gallery.query_set(queries, sample, progress, harder=alterations, photos=photos)
         tuned = auto_tune(query_set, start, progress)
     if as_json:
         print_json(tuned.to_dict() | {"note": query_set.note})

@@ -11,6 +11,7 @@ from retrieval.cli.output import print_problem
 from retrieval.errors import SettingsError
 
 if TYPE_CHECKING:
+    from retrieval.evaluation.alterations import Alterations
     from retrieval.gallery import Gallery
     from retrieval.settings import Settings
 
@@ -39,6 +40,19 @@ Queries = Annotated[
     Path | None,
     typer.Option(
         metavar="FOLDER", help="Labelled query photos. Without them, each gallery photo is a query."
+    ),
+]
+Harder = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="NAME[=STRENGTH]",
+        help="Alter each query: far, blurred, dark, glare, tilted or covered, from 0 to 1. Repeatable.",
+    ),
+]
+Photos = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FOLDER", help="The indexed folder, for --harder. Without it, thumbnails are altered."
     ),
 ]
 Labels = Annotated[
@@ -72,6 +86,10 @@ def choose_settings(name: str | None, file: Path | None) -> "Settings":
     if name and file:
         raise SettingsError("give --preset or --settings, not both")
     return Settings.load(file) if file else preset(name or "default")
+
+
+def choose_alterations(words: list[str] | None) -> "Alterations | None":
+    return retrieval.Alterations.parse(words) if words else None
 
 
 def open_gallery(index: Path, models: Path | None) -> "Gallery":

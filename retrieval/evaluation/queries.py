@@ -6,15 +6,18 @@ from pathlib import Path
 
 import numpy as np
 
-from retrieval.arrays import Integers
+from retrieval.arrays import Integers, Pixels
 from retrieval.choices import LabelSource, Stage
 from retrieval.cues.cue import Search
-from retrieval.errors import LabelError, NothingToFindError, PhotoError
+from retrieval.errors import FolderError, LabelError, NothingToFindError, PhotoError
+from retrieval.evaluation.alterations import Alterations
+from retrieval.evaluation.made import PREVIEW_SIDE, StandIns, altered_copy, original
 from retrieval.evaluation.query_set import LabelledQuery, QuerySet
 from retrieval.evaluation.reading import ReadingScores
 from retrieval.evaluation.report import Evaluation, Scores
 from retrieval.folders import find_photos
-from retrieval.index.describe import describe_query
+from retrieval.index.describe import at_most, describe_query
+from retrieval.index.description import Description
 from retrieval.index.store import Index
 from retrieval.labels import Labels, plain
 from retrieval.labels.queries import label_queries
@@ -28,7 +31,7 @@ _CELLS = 300_000  # queries × photos ranked at once
 
 
 def require_labels(labels: Labels) -> None:
-    if labels.source is LabelSource.NONE:
+    if labels.source is LabelSource.NONE and not isinstance(labels, StandIns):
         raise LabelError(
             "this gallery has no labels: put a table of files and plates beside its photos, or name its "
             "sub-folders or files after their plates, and index it again; --labels names the source"
@@ -42,10 +45,24 @@ class QuerySource:
     """
 
     def __init__(
-        self, index: Index, labels: Labels, reader: PlateReader, folder: Path | None, sample: int
+        self,
+        index: Index,
+        labels: Labels,
+        reader: PlateReader,
+        folder: Path | None,
+        sample: int,
+        harder: Alterations | None = None,
+        photos: Path | None = None,
     ) -> None:
-        """Without a `folder`, each gallery photo is a query. At most `sample` are used, chosen by a seed."""
+        """Without a `folder`, each gallery photo is a query. At most `sample` are used, chosen by a seed.
+
+        With `harder`, each is replaced by an altered copy: of its file in `photos`, or else of its thumbnail.
+        """
         require_labels(labels)
+        if photos and not any((photos / path).is_file() for path in index.paths):
+            raise FolderError(f"{photos}: none of the gallery's photos is here; name the indexed folder")
+        self._harder, self._photos = harder, photos
+        self._thumbnails: set[int] = set()  # the gallery photos whose files were not at hand
         self._index, self._labels, self._reader, self._folder = index, labels, reader, folder
         self.skipped: list[str] = []
         known = sorted({plain(value) for value in labels.values if value})
@@ -71,6 +88,12 @@ class QuerySource:
     def note(self) -> str:
         """Where the labels came from, and what was sampled or left out."""
         parts = [self._labels.describe()]
+        if self._harder:
+            parts.append(
+                f"The queries are altered copies ({self._harder.describe()}), and never find their source."
+            )
+        if self._thumbnails:
+            parts.append(f"{len(self._thumbnails)} were made from thumbnails.")
         if idle := self._offered - self._usable + len(self._copies):
             parts.append(f"{idle} of {self._offered} queries have nothing to find and are left out.")
         if len(self._chosen) < self._usable:
@@ -87,15 +110,17 @@ class QuerySource:
         ]
         stages = {stage: Scores.join([part.stages[stage] for part in parts]) for stage in Stage}
         names, skipped = [name for part in parts for name in part.queries], sorted(self.skipped)
-        reading = (
-            ReadingScores.of(self._read)
-            if self._folder
-            else ReadingScores.of_gallery(self._index, self._labels)
-        )
-        return Evaluation(names, stages, self.note, (*skipped, *self._problems), reading)
+        return Evaluation(names, stages, self.note, (*skipped, *self._problems), self._reading_scores())
 
     def prepare(self, progress: Progress) -> QuerySet:
         return QuerySet(list(self._describe(progress)), self._gallery_labels, self.note)
+
+    def _reading_scores(self) -> ReadingScores | None:
+        if isinstance(self._labels, StandIns):
+            return None
+        if self._folder or self._harder:
+            return ReadingScores.of(self._read)
+        return ReadingScores.of_gallery(self._index, self._labels)
 
     def _number(self, labels: Labels) -> Integers:
         """Each label's number in the gallery, or -1."""
@@ -118,12 +143,7 @@ class QuerySource:
     def _query(self, entry: tuple[int, str, int]) -> LabelledQuery | None:
         row, name, plate = entry
         try:
-            if self._folder:
-                query = describe_query(
-                    load_photo(self._folder / name, name), self._reader, self._index.vocabularies
-                )
-            else:
-                query = self._index.photo(row)
+            query = self._from_file(self._folder / name, name) if self._folder else self._from_gallery(row)
         except PhotoError as error:
             self.skipped.append(str(error))
             return None
@@ -135,3 +155,21 @@ class QuerySource:
             self._copies.append(name)
             return None
         return LabelledQuery(name, plate, search)
+
+    def _from_file(self, path: Path, name: str) -> Description:
+        photo = load_photo(path, name)
+        query = describe_query(photo, self._reader, self._index.vocabularies)
+        return query if self._harder is None else self._made(query, at_most(photo.pixels, PREVIEW_SIDE))
+
+    def _from_gallery(self, row: int) -> Description:
+        query = self._index.photo(row)
+        if self._harder is None:
+            return query
+        if (pixels := original(self._index, row, self._photos)) is None:
+            self._thumbnails.add(row)
+        return self._made(query, query.thumbnail if pixels is None else pixels)
+
+    def _made(self, source: Description, pixels: Pixels) -> Description:
+        assert self._harder is not None
+        copy = altered_copy(source, pixels, self._harder)
+        return describe_query(copy, self._reader, self._index.vocabularies)
