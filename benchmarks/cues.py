@@ -46,7 +46,7 @@ def main() -> None:
         else [DEMO_QUERIES / kind for kind in ("far", "glare", "covered")]
     )
     with TemporaryDirectory() as work:
-        split = Split.make(folder, Path(work))
+        split = Split.make(folder, Path(work), arguments.queries)
         split.build()
         print_cues(
             Gallery.open(split.index), {folder.name: split.queries} | {path.name: path for path in more}

@@ -13,7 +13,7 @@ from typing import TypeVar
 
 import psutil
 
-from retrieval import build
+from retrieval import LabelSource, build
 from retrieval.errors import LabelError
 from retrieval.folders import find_photos
 from retrieval.labels import label_photos
@@ -30,11 +30,15 @@ class Split:
     index: Path
 
     @classmethod
-    def make(cls, folder: Path, work: Path) -> "Split":
+    def make(
+        cls, folder: Path, work: Path, derived: Iterable[Path] = (), labels: LabelSource = LabelSource.AUTO
+    ) -> "Split":
+        """`derived` are folders of altered copies. Their sources are the queries, and not indexed."""
+        sources = {photo.stem for copies in derived for photo in photos_in(copies)}
         split = cls(work / "gallery", work / "queries", work / "index")
         paths, seen = find_photos(folder), Counter[str]()
-        for path, label in zip(paths, label_photos(paths).values, strict=True):
-            is_query = label is not None and seen[label] % 4 == 1
+        for path, label in zip(paths, label_photos(paths, labels).values, strict=True):
+            is_query = Path(path).stem in sources if sources else label is not None and seen[label] % 4 == 1
             seen[label or ""] += 1
             target = (split.queries if is_query else split.gallery) / path
             target.parent.mkdir(parents=True, exist_ok=True)

@@ -40,7 +40,7 @@ class Stage(StrEnum):
 class Verdict(StrEnum):
     FOUND = "found"  # some photos match the plate
     ABSENT = "absent"  # the plate was read, and no photo matches it
-    LIKELY = "likely"  # no photo matches, but one whose own plate is unreadable looks the same
+    LIKELY = "likely"  # no photo matches, but some are likely to show the plate
     UNREAD = "unread"  # text was seen, but too poorly to call the plate absent
     NO_PLATE = "no plate"
 
@@ -49,7 +49,7 @@ class Verdict(StrEnum):
         return {
             "found": "This plate is in the gallery.",
             "absent": "This plate is not in the gallery; these are its nearest look-alikes.",
-            "likely": "No photo reads as this plate, but some look the same; could not read their plates.",
+            "likely": "No photo reads exactly as this plate, but those marked likely may well show it.",
             "unread": "Could not read the plate; these photos look most alike.",
             "no plate": "Could not read the plate: no plate found. These photos look most alike.",
         }[self]

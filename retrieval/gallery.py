@@ -11,7 +11,7 @@ import numpy as np
 
 from retrieval.arrays import Mask
 from retrieval.choices import LabelSource, Stage
-from retrieval.cues import TABLES
+from retrieval.cues import CUES
 from retrieval.cues.appearance import ASMK
 from retrieval.errors import SettingsError
 from retrieval.evaluation.alterations import Alterations
@@ -26,14 +26,14 @@ from retrieval.index.describe import as_draft, at_full_size, at_most, describe_q
 from retrieval.index.facts import LabelChoice, labels_of
 from retrieval.index.manifest import read_manifest
 from retrieval.index.store import Index
-from retrieval.index.tables import THUMBNAIL
+from retrieval.index.tables import CORE_TABLES, THUMBNAIL
 from retrieval.labels import Labels, plain
 from retrieval.photos import Photo, PhotoSource, digest_of, load_photo
 from retrieval.progress import Progress, silent
 from retrieval.query import Query
 from retrieval.reading import Plate, PlateReader, TextReader, choose_reader
 from retrieval.search.answers import answer_typed
-from retrieval.search.grouping import group_by_plate
+from retrieval.search.grouping import GROUPS, groups_of
 from retrieval.search.results import Answer
 from retrieval.settings import DEFAULT, Settings
 from retrieval.sightings.captures import Captures, Moment
@@ -41,6 +41,8 @@ from retrieval.sightings.lists import Check, split_plates
 from retrieval.videos import Pass, is_video, read_clip
 
 Folder = str | os.PathLike[str]
+
+TABLES = tuple(dict.fromkeys([*CORE_TABLES, *(table for cue in CUES for table in cue.tables), GROUPS]))
 
 
 def build(
@@ -217,7 +219,7 @@ class Gallery:
     def groups(self) -> dict[str | None, list[int]]:
         """Photos by label or, without labels, by the plate read in them. None holds the rest."""
         if self.labels.source is LabelSource.NONE:
-            return group_by_plate(self.index)
+            return self.index.cached(groups_of).by_name()
         groups: dict[str | None, list[int]] = {}
         for photo, label in enumerate(self.labels.values):
             groups.setdefault(label and plain(label), []).append(photo)

@@ -48,14 +48,18 @@ class Settings(_CueSettings):
         ge=0,
         le=20,
     )
-    expansion_weight: Weight = _setting(
-        1.0, "Expansion weight", "How much the neighbours' own searches count."
-    )
+    expansion_weight: Weight = _setting(1.0, "Expansion weight", "How much the neighbours' finds count.")
     sharpness: float = _setting(
-        10.0, "Neighbour sharpness", "How strongly the best neighbour leads. 0 is a plain mean.", ge=0, le=40
+        5.0,
+        "Neighbour sharpness",
+        "How strongly the likeliest neighbour leads. At 0 all count alike.",
+        ge=0,
+        le=40,
     )
     keep_rerank: bool = _setting(
-        True, "Build on the re-rank", "Add the neighbours to the re-ranked score, or else to the initial one."
+        True,
+        "Build on the re-rank",
+        "Lift the neighbours' other photos in the re-rank, or else search again with the neighbours' mean.",
     )
     results: int = _setting(10, "Results", "How many photos the final ranking shows.", ge=1, le=50)
 

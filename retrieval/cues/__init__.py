@@ -1,7 +1,6 @@
 """The cues by which photos are ranked. The stages, settings, sliders and tuning all go over `CUES`."""
 
-from retrieval.cues import appearance, characters, geometry, hog, lbp, text
-from retrieval.index.tables import CORE_TABLES
+from retrieval.cues import appearance, characters, colour, geometry, hog, lbp, text
 
 CUES = (
     text.CUE,
@@ -10,5 +9,5 @@ CUES = (
     lbp.CUE,
     characters.CUE,
     geometry.CUE,
+    colour.CUE,
 )
-TABLES = tuple(dict.fromkeys([*CORE_TABLES, *(table for cue in CUES for table in cue.tables)]))

@@ -32,9 +32,9 @@ def _vlad_rows(photo: Description) -> Array:
     return encodings.vlad(photo.keypoints, photo.vocabularies.vlad)
 
 
-ASMK = Table("asmk", encodings.ASMK, _asmk_rows, is_derived=False, uses_vocabulary=True)
-BOF = Table("bof", encodings.BOF, _bof_rows, is_derived=False, uses_vocabulary=True)
-VLAD = Table("vlad", encodings.VLAD, _vlad_rows, is_derived=False, uses_vocabulary=True)
+ASMK = Table("asmk", encodings.ASMK, _asmk_rows, version=2, is_derived=False, uses_vocabulary=True)
+BOF = Table("bof", encodings.BOF, _bof_rows, version=2, is_derived=False, uses_vocabulary=True)
+VLAD = Table("vlad", encodings.VLAD, _vlad_rows, version=2, is_derived=False, uses_vocabulary=True)
 
 
 def similarities(search: Search, encoding: Encoding) -> Floats:
@@ -93,10 +93,10 @@ def _by_bof(index: Index, query: Description) -> Floats:
 def _tf_idf(segment: Segment, first: Segment) -> TfIdf:
     """The first segment, which holds nearly all photos, sets the weights for every one."""
     rows, counts = segment.table(BOF)
-    return TfIdf(rows["word"], rows["count"], owners(counts), len(segment), first.cached(_word_weights))
+    return TfIdf(rows["word"], rows["count"], owners(counts), len(segment), first.cached(word_weights))
 
 
-def _word_weights(segment: Segment) -> Floats:
+def word_weights(segment: Segment) -> Floats:
     return inverse_frequencies(segment.table(BOF)[0]["word"], len(segment))
 
 
@@ -124,7 +124,7 @@ CUE = Cue(
     score=_score,
     tables=(ASMK, BOF, VLAD),
     options=("encoding", "standardise"),
-    weight=0.2,
+    weight=0.4,
     classic_weight=1,
     setting="appearance_weight",
     is_prominent=True,

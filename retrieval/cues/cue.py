@@ -31,8 +31,16 @@ class Options(BaseModel):
     region: Region = Field(
         Region.PLATE,
         title="HOG and LBP look at",
-        description="The straightened plate, as far as it was read, or the whole photo.",
+        description="The aligned plates (without one, the aligned photos), or the photos as they are.",
     )
+
+
+def trust(probabilities: float | Floats) -> Floats:
+    """How far to go by lines that are plates with these probabilities.
+
+    A line that is probably none is best ignored, and one that clearly is needs no other cue to stand in.
+    """
+    return np.asarray(np.interp(probabilities, (0.25, 0.85), (0, 1)))
 
 
 class Search(Caching):
@@ -41,9 +49,12 @@ class Search(Caching):
     def __init__(
         self, index: Index, query: Description, plate: int | None = None, allowed: Mask | None = None
     ) -> None:
-        """`plate` picks one of the query's plates. `allowed` limits the photos that may be found."""
+        """`plate` picks one of the query's plates, else its likeliest. `allowed` limits what may be found."""
         super().__init__()
-        self.index, self.query, self.plate = index, query, plate
+        self.index, self.query, self.is_picked = index, query, plate is not None
+        self.plate = 0 if plate is None and query.plates else plate
+        self.plate_probability = 0.0 if self.plate is None else query.plates[self.plate].probability
+        self.plate_trust = float(trust(self.plate_probability))
         self.itself = index.find(query.digest)
         self.candidates = np.ones(len(index), bool) if allowed is None else allowed.copy()
         if self.itself is not None:
@@ -67,5 +78,6 @@ class Cue:
     weight: float
     classic_weight: float = 0
     setting: str  # the name of its weight among the settings
+    needs_reading: bool = False  # it has nothing to say of a query whose plate was not read
     is_prominent: bool = False  # its slider is always in view
     draw: Callable[[Search, int, Options], Pair] | None = None  # what it sees in the query and in a photo

@@ -1,47 +1,49 @@
-"""Every plate that was read in a gallery, as one list."""
+"""Every plate that was found in a gallery, as one list."""
 
 from functools import cached_property
 
 import numpy as np
 
 from retrieval.arrays import Array, Floats, Integers, Mask
-from retrieval.cues.signs import find_signs, keys_of
 from retrieval.index.postings import owners
 from retrieval.index.segment import Segment
 from retrieval.index.store import Index
 from retrieval.index.tables import PLATES, confidences
-from retrieval.reading.plates import CLEAR, PLATE_LIKE
+from retrieval.reading.plates import PLATE_LIKE
 from retrieval.reading.readings import LONGEST
-
-_RIVAL = 0.7  # a line with less than this share of its photo's best probability is not that photo's plate
 
 
 class GalleryPlates:
-    """Plates are numbered photo by photo. Get an index's with `index.cached(GalleryPlates)`."""
+    """Plates are numbered photo by photo, each photo's likeliest first. Use `index.cached(GalleryPlates)`."""
 
     def __init__(self, index: Index) -> None:
-        self.table = index.join(lambda segment: segment.cached(plate_table)[0])
+        self._index = index
+        self._tables = [segment.cached(plate_table)[0] for segment in index.segments]
         self.counts = index.join(lambda segment: segment.cached(plate_table)[1])
         self.owners, self.starts = owners(self.counts), np.cumsum(self.counts) - self.counts
-        self._signs = find_signs(self.table, self.owners)
-        self.probabilities, self.confidences = self.probabilities_of(self.table), confidences(self.table)
-        self.is_leading = self.probabilities > _RIVAL * self.by_photo(self.probabilities)[self.owners]
-        self.is_plate: Mask = self.is_leading & (self.probabilities >= PLATE_LIKE)
-        self.doubts = 1 - self.by_photo(self.is_plate * self.confidences**2)
-        self.has_clear_plate = self.by_photo(self.is_plate & (self.confidences >= CLEAR))
+        self.probabilities: Floats = np.concatenate([table["probability"] for table in self._tables])
+        self.confidences: Floats = index.join(lambda segment: segment.cached(_confidences))
+        self.is_plate: Mask = self.probabilities >= PLATE_LIKE
+        self.is_first: Mask = self.starts[self.owners] == np.arange(len(self.owners))
+        self.legibility: Floats = self.by_photo(self.probabilities * self.confidences**2)  # (photos,)
 
     @cached_property
     def texts(self) -> list[str]:
-        codes = np.ascontiguousarray(self.table["characters"]["codes"][..., 0])
-        return list(codes.view(f"<U{LONGEST}").ravel().tolist())
+        return [text for segment in self._index.segments for text in segment.cached(_texts)]
 
-    def probabilities_of(self, plates: Array) -> Floats:
-        """Each line's probability of being a plate: 0 for what this gallery shows to be a sign."""
-        if not self._signs:
-            return np.array(plates["probability"])
-        return np.asarray(
-            plates["probability"] * np.array([key not in self._signs for key in keys_of(plates)], bool)
-        )
+    def rows(self, plates: Integers) -> Array:
+        """A copy of some plates' rows of PLATES."""
+        rows, start = np.zeros(len(plates), PLATES.dtype), 0
+        for table in self._tables:
+            inside = (plates >= start) & (plates < start + len(table))
+            rows[inside] = table[plates[inside] - start]
+            start += len(table)
+        return rows
+
+    def place(self, plate: int) -> tuple[int, int]:
+        """A plate's photo, and its number among that photo's plates."""
+        photo = int(self.owners[plate])
+        return photo, plate - int(self.starts[photo])
 
     def by_photo(self, values: Array) -> Array:
         """The greatest of each photo's plates' values, and at least 0."""
@@ -49,14 +51,25 @@ class GalleryPlates:
         np.maximum.at(greatest, self.owners, values)
         return greatest
 
-    def best_of(self, scores: Floats, photos: Integers) -> Integers:
-        """Each photo's plate with the highest score, or -1 if the photo has none."""
-        counts = self.counts[photos]
-        if not counts.any():
-            return np.full(len(photos), -1)
-        plates = self.starts[photos, None] + np.minimum(np.arange(counts.max()), counts[:, None] - 1)
-        return np.where(counts > 0, plates[np.arange(len(photos)), scores[plates].argmax(axis=1)], -1)
+    def of_photos(self, photos: Integers) -> Integers:
+        """(photos, most plates) each photo's plates, with its last one repeated; -1 if it has none."""
+        counts = self.counts[photos, None]
+        places = np.minimum(np.arange(counts.max(initial=1)), counts - 1)
+        return np.where(counts > 0, self.starts[photos, None] + places, -1)
 
 
 def plate_table(segment: Segment) -> tuple[Array, Integers]:
     return segment.table(PLATES)
+
+
+def texts_of(characters: Array) -> list[str]:
+    """The texts of (count, LONGEST) padded readings."""
+    return list(np.ascontiguousarray(characters["codes"][..., 0]).view(f"<U{LONGEST}").ravel().tolist())
+
+
+def _confidences(segment: Segment) -> Floats:
+    return confidences(segment.cached(plate_table)[0])
+
+
+def _texts(segment: Segment) -> list[str]:
+    return texts_of(segment.cached(plate_table)[0]["characters"])

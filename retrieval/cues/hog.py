@@ -3,9 +3,9 @@
 from retrieval.choices import Stage
 from retrieval.cues.cue import Cue
 from retrieval.cues.textures import TextureComparison
-from retrieval.features.texture import Texture
+from retrieval.features.texture import HOG_LENGTH, draw_hog, photo_hog
 
-_COMPARISON = TextureComparison("hog", Texture.hog, Texture.draw_hog, unrelated=0.75)
+_COMPARISON = TextureComparison("hog", HOG_LENGTH, photo_hog, draw_hog)
 
 CUE = Cue(
     name="hog",
@@ -15,7 +15,7 @@ CUE = Cue(
     score=_COMPARISON.score,
     tables=_COMPARISON.tables,
     options=("region",),
-    weight=0.4,
+    weight=0.3,
     classic_weight=0.5,
     setting="hog_weight",
     is_prominent=True,

@@ -3,9 +3,9 @@
 from retrieval.choices import Stage
 from retrieval.cues.cue import Cue
 from retrieval.cues.textures import TextureComparison
-from retrieval.features.texture import Texture
+from retrieval.features.texture import LBP_LENGTH, draw_lbp, photo_lbp
 
-_COMPARISON = TextureComparison("lbp", Texture.lbp, Texture.draw_lbp, unrelated=0.88)
+_COMPARISON = TextureComparison("lbp", LBP_LENGTH, photo_lbp, lambda grey, cell: draw_lbp(grey))
 
 CUE = Cue(
     name="lbp",
@@ -15,7 +15,7 @@ CUE = Cue(
     score=_COMPARISON.score,
     tables=_COMPARISON.tables,
     options=("region",),
-    weight=0.4,
+    weight=0.3,
     classic_weight=0.6,
     setting="lbp_weight",
     is_prominent=True,

@@ -6,18 +6,18 @@ import numpy as np
 
 from retrieval.arrays import Array, Floats, Integers
 from retrieval.choices import Stage
-from retrieval.cues.cue import Cue, Options, Search
+from retrieval.cues.cue import Cue, Options, Search, trust
 from retrieval.cues.gallery_plates import GalleryPlates, plate_table
 from retrieval.cues.grams import GRAM, count_grams
 from retrieval.index.description import Description
 from retrieval.index.postings import TfIdf, inverse_frequencies, owners
 from retrieval.index.segment import Segment
 from retrieval.index.store import Index
-from retrieval.index.tables import PLATES, Table, confidences
+from retrieval.index.tables import Table
 
 _OTHER_PLATES = 0.6  # how much a query's other plates count, when none has been chosen
 _SMOOTHING = 1.0  # keeps a gram that every plate has from weighing nothing
-_UNRELATED = 0.3  # added to cosines, so that among unrelated lines the most plate-like one answers
+_HEAD_START = 0.25  # above what unrelated plates score, so that among those a photo's main one answers
 _BENEFIT_OF_DOUBT = 0.3  # an unread photo may show the plate, so it beats one that clearly shows another
 
 
@@ -31,33 +31,26 @@ GRAMS = Table("grams", GRAM, _describe)
 
 @dataclass(frozen=True, eq=False)
 class TextScores:
-    plate: int | None  # which of the query's plates is looked for
-    probability: float  # that it is a plate
-    trust: float  # from 0 to 1: how far its reading can be believed
-    cosines: Floats  # (gallery plates,) with that reading
+    cosines: Floats  # (gallery plates,) with the plate that is looked for
     scores: Floats  # (photos,) the best weighted cosine of any of the query's plates with any of the photo's
 
 
 def text_scores(search: Search) -> TextScores:
-    gallery, plates, grams = (
-        search.index.cached(GalleryPlates),
-        search.query.rows(PLATES),
-        search.query.rows(GRAMS),
-    )
-    chosen = search.plate
-    probabilities = (
-        gallery.probabilities_of(plates) if chosen is None else np.eye(len(plates), dtype=np.float32)[chosen]
-    )
-    trusts = probabilities * confidences(plates)
-    numbers = np.flatnonzero(trusts).tolist()
-    if not numbers:
-        return TextScores(None, 0, 0, np.zeros_like(gallery.probabilities), np.zeros_like(gallery.doubts))
-    first = numbers[0]  # the reader puts the likeliest first
+    gallery, plates = search.index.cached(GalleryPlates), search.query.plates
+    if search.plate is None:
+        return TextScores(np.zeros_like(gallery.probabilities), np.zeros_like(gallery.legibility))
+    grams, numbers = search.query.rows(GRAMS), [search.plate] if search.is_picked else range(len(plates))
     cosines = {number: gram_cosines(search.index, grams[grams["plate"] == number]) for number in numbers}
-    weighted = [cosines[n] * trusts[n] * (1 if n == first else _OTHER_PLATES) for n in numbers]
-    scores = gallery.by_photo(np.max(weighted, axis=0) * np.sqrt(gallery.probabilities))
-    scores += _BENEFIT_OF_DOUBT * trusts[first] * gallery.doubts
-    return TextScores(first, float(probabilities[first]), float(trusts[first]), cosines[first], scores)
+    weights = {
+        n: float(trust(plates[n].probability))
+        * plates[n].confidence
+        * (1 if n == search.plate else _OTHER_PLATES)
+        for n in numbers
+    }
+    best = np.max([cosines[number] * weights[number] for number in numbers], axis=0)
+    scores = gallery.by_photo(best * np.sqrt(gallery.probabilities))
+    scores += _BENEFIT_OF_DOUBT * weights[search.plate] * (1 - gallery.legibility)
+    return TextScores(cosines[search.plate], scores)
 
 
 def gram_cosines(index: Index, grams: Array) -> Floats:
@@ -66,10 +59,19 @@ def gram_cosines(index: Index, grams: Array) -> Floats:
     return index.join(lambda segment: segment.cached(_tf_idf, first).cosines(grams["key"], grams["count"]))
 
 
-def counterparts(index: Index, cosines: Floats, photos: Integers) -> Integers:
-    """The gallery plate of each photo that best answers a reading, or -1 if the photo has none."""
+def counterparts(search: Search, photos: Integers) -> Integers:
+    """The gallery plate of each photo that best answers the query's, or -1 if the photo has none."""
+    return best_plates(search.index, search.cached(text_scores).cosines, photos)
+
+
+def best_plates(index: Index, scores: Floats, photos: Integers) -> Integers:
+    """Each photo's plate by (gallery plates,) scores from 0 to 1, or -1 if the photo has none."""
     gallery = index.cached(GalleryPlates)
-    return gallery.best_of((cosines + _UNRELATED) * np.sqrt(gallery.probabilities), photos)
+    plates = gallery.of_photos(photos)
+    if not len(scores):
+        return plates[:, 0]
+    best = (scores[plates] + _HEAD_START * gallery.is_first[plates]).argmax(axis=1)
+    return np.asarray(plates[np.arange(len(photos)), best])
 
 
 def _tf_idf(segment: Segment, first: Segment) -> TfIdf:
@@ -98,4 +100,5 @@ CUE = Cue(
     tables=(GRAMS,),
     weight=1.0,
     setting="text_weight",
+    needs_reading=True,
 )

@@ -1,4 +1,8 @@
-"""What the HOG and LBP cues share: comparing a descriptor on the plates, or on the whole photos."""
+"""What the HOG and LBP cues share.
+
+By default each compares the two aligned plates where the query shows one, and else the aligned photos. With
+the region `photo` it is the classic method's cosine of two whole photos' descriptors.
+"""
 
 from collections.abc import Callable
 
@@ -7,76 +11,68 @@ import numpy as np
 from retrieval.arrays import Array, Floats, Integers, Pixels, unit
 from retrieval.choices import Region
 from retrieval.cues.cue import Options, Pair, Search
-from retrieval.cues.gallery_plates import GalleryPlates
-from retrieval.cues.text import counterparts, text_scores
-from retrieval.features.texture import PHOTO_TEXTURE, PLATE_TEXTURE, Texture
+from retrieval.cues.pictures import BOXES, CELL, photo_comparison, plate_comparison
+from retrieval.cues.text import counterparts
+from retrieval.features.regions import extent
+from retrieval.features.texture import small_grey
 from retrieval.index.tables import Table
+
+_UNRELATED = 0.4  # a little above two different plates' similarity, for a photo that shows none
+_WORST_CHARACTER = 0.25  # its weight; the others have had their say in the whole plate's similarity
+_WIDTHS = (12, 24)  # pixels: a plate shows nothing of its characters at the first, and enough at the second
 
 
 class TextureComparison:
     def __init__(
         self,
         name: str,
-        describe: Callable[[Texture, Pixels], Array],
-        draw: Callable[[Texture, Pixels], Pixels],
-        unrelated: float,
+        length: int,
+        describe: Callable[[Pixels], Pixels],
+        draw: Callable[[Array, int], Pixels],
     ) -> None:
-        """`unrelated` is the usual cosine of two different plates."""
-        self._name, self._draw, self._unrelated = name, draw, unrelated
-        on_photo, on_plate = (
-            np.dtype([(name, "u1", texture.lengths[name])]) for texture in (PHOTO_TEXTURE, PLATE_TEXTURE)
+        """`describe` gives a whole photo's descriptor. `draw` takes a grey picture and a cell's side."""
+        self._name, self._draw, self._column = name, draw, ("hog", "lbp").index(name)
+        dtype = np.dtype([(name, "u1", length)])
+        self._table = Table(
+            f"photo_{name}", dtype, lambda photo: describe(small_grey(photo.thumbnail)).view(dtype), version=2
         )
-        self.tables = (
-            Table(
-                f"photo_{name}",
-                on_photo,
-                lambda photo: np.array([(describe(PHOTO_TEXTURE, photo.thumbnail),)], on_photo),
-            ),
-            Table(
-                f"plate_{name}",
-                on_plate,
-                lambda photo: np.array(
-                    [(describe(PLATE_TEXTURE, picture),) for picture in photo.plate_pictures], on_plate
-                ),
-            ),
-        )
+        self.tables = (self._table, BOXES)
 
     def score(self, search: Search, photos: Integers, options: Options) -> Floats:
-        (on_photo, on_plate), text = self.tables, search.cached(text_scores)
-        described = [search.index.photo(photo) for photo in photos.tolist()]
-        whole = self._cosines(
-            search.query.rows(on_photo)[0], [photo.rows(on_photo)[0] for photo in described]
-        )
-        theirs = counterparts(search.index, text.cosines, photos)
-        if (
-            options.region is Region.PHOTO
-            or text.plate is None
-            or not (has_plate := np.flatnonzero(theirs >= 0)).size
-        ):
-            return whole
-        places = theirs - search.index.cached(GalleryPlates).starts[photos]
-        plates = np.full(len(photos), self._unrelated)
-        others = [described[row].rows(on_plate)[places[row]] for row in has_plate]
-        plates[has_plate] = self._cosines(search.query.rows(on_plate)[text.plate], others)
-        # The less the query's plate can be trusted, the more the whole photo stands in.
-        return np.asarray(whole + text.trust * (plates - whole))
+        if options.region is Region.PHOTO:
+            others = np.concatenate(
+                [search.index.photo(photo).rows(self._table) for photo in photos.tolist()]
+            )
+            return np.asarray(unit(others[self._name]) @ unit(search.query.rows(self._table)[self._name][0]))
+        trust, scores = picture_trust(search), np.zeros(len(photos))
+        if trust > 0:
+            scores += trust * self._on_plates(search, photos)
+        if trust < 1:
+            scores += (1 - trust) * search.cached(photo_comparison).compare(photos).whole[:, self._column]
+        return scores
 
     def draw(self, search: Search, photo: int, options: Options) -> Pair:
-        plates = plate_pictures(search, photo)
-        if plates and options.region is Region.PLATE and search.cached(text_scores).trust >= 0.5:
-            return self._draw(PLATE_TEXTURE, plates[0]), self._draw(PLATE_TEXTURE, plates[1])
-        ours, theirs = search.query.thumbnail, search.index.photo(photo).thumbnail
-        return self._draw(PHOTO_TEXTURE, ours), self._draw(PHOTO_TEXTURE, theirs)
+        (plate,) = counterparts(search, np.array([photo])).tolist()
+        if options.region is Region.PHOTO:
+            ours, theirs = map(small_grey, (search.query.thumbnail, search.index.photo(photo).thumbnail))
+            return self._draw(ours, 2 * CELL), self._draw(theirs, 2 * CELL)
+        on_plates = plate >= 0 and picture_trust(search) >= 0.5
+        comparison = search.cached(plate_comparison if on_plates else photo_comparison)
+        own, other = comparison.aligned(plate if on_plates else photo)
+        return self._draw(own, CELL), self._draw(other, CELL)
 
-    def _cosines(self, row: Array, others: list[Array]) -> Floats:
-        return np.asarray(unit(np.stack([other[self._name] for other in others])) @ unit(row[self._name]))
+    def _on_plates(self, search: Search, photos: Integers) -> Floats:
+        plates, scores = counterparts(search, photos), np.full(len(photos), _UNRELATED)
+        similarities = search.cached(plate_comparison).compare(plates[plates >= 0])
+        whole, characters = similarities.whole[:, self._column], similarities.characters[..., self._column]
+        worst = np.minimum(characters.min(axis=1, initial=1), whole)
+        scores[plates >= 0] = whole + _WORST_CHARACTER * (worst - whole)
+        return scores
 
 
-def plate_pictures(search: Search, photo: int) -> Pair | None:
-    """The query's plate and its counterpart in a photo, straightened; None unless both have one."""
-    text = search.cached(text_scores)
-    (theirs,) = counterparts(search.index, text.cosines, np.array([photo]))
-    if text.plate is None or theirs < 0:
-        return None
-    place = theirs - search.index.cached(GalleryPlates).starts[photo]
-    return search.query.plate_pictures[text.plate], search.index.photo(photo).plate_pictures[place]
+def picture_trust(search: Search) -> float:
+    """From 0 to 1: how far the picture of the query's plate can tell one plate from another."""
+    if search.plate is None:
+        return 0
+    width = extent(search.query.plates[search.plate].corners)[0]
+    return search.plate_trust * float(np.interp(width, _WIDTHS, (0, 1)))

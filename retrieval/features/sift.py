@@ -13,7 +13,8 @@ from retrieval.photos import fit, to_grey
 DIMENSIONS = 128
 GRID = 255  # positions are stored in steps of this share of the photo's longer side
 
-_SIDES = (224, 384)  # a photo is looked at in half its size, within these bounds
+_SIDES = (192, 384)  # a photo is looked at in half its size, within these bounds
+_MOST_ENLARGED = 1.4  # beyond this, the finest keypoints lie on noise and crowd out those that match
 _PIXELS_PER_KEYPOINT = 110
 _MOST_KEYPOINTS = 600
 _MOST_IN_A_CROP = 150
@@ -31,7 +32,8 @@ def find_keypoints(pixels: Pixels) -> Keypoints:
 
     That tells more patches apart. Low thresholds keep the faint details of night photos.
     """
-    side = int(np.clip(max(pixels.shape[:2]) // 2, *_SIDES))
+    longer = max(pixels.shape[:2])
+    side = round(min(np.clip(longer // 2, *_SIDES), _MOST_ENLARGED * longer))
     grey = lift(fit(to_grey(pixels), side))
     sift = cv2.SIFT.create(contrastThreshold=0.008, edgeThreshold=20, sigma=1.2)
     distinct = {point.pt: point for point in sift.detect(grey, None)}.values()

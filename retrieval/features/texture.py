@@ -1,94 +1,75 @@
-"""HOG and LBP of a plate or a whole photo, at one fixed size each so that any two compare."""
-
-from dataclasses import dataclass
-from functools import cached_property
+"""HOG and LBP of a whole photo, LBP of aligned plates, and pictures of what each sees."""
 
 import cv2
 import numpy as np
-from skimage.feature import hog, local_binary_pattern
+from skimage.feature import local_binary_pattern
 
-from retrieval.arrays import Array, Floats, Pixels
-from retrieval.features.light import ink_on_light, stretch, stretch_text
+from retrieval.arrays import Array, Floats, Mask, Pixels
+from retrieval.features.hog import DIRECTIONS, hog
+from retrieval.features.light import stretch
 from retrieval.photos import resize, to_grey
 
-_ZOOM = 3
-_ORIENTATIONS = 9
+_SIDE = 64
+_HOG_CELLS = 8
+_LBP_CELLS = 4
 _LBP_RADIUS = 3
 _LBP_POINTS = 24
 _PATTERNS = _LBP_POINTS + 2  # the uniform patterns, by their count of set bits, and one for all others
+_DRAWN_WIDTH = 320
+_EDGES = ((0, 1), (0, 1), (1, 0), (1, 0), (1, -1), (1, 1), (1, 1), (1, -1))  # across each of HOG's directions
+
+HOG_LENGTH = DIRECTIONS * _HOG_CELLS**2
+LBP_LENGTH = _PATTERNS * _LBP_CELLS**2
 
 
-@dataclass(frozen=True)
-class Texture:
-    width: int
-    height: int
-    hog_cell: int
-    lbp_cell: tuple[int, int]  # width and height
-    is_text: bool
-
-    @cached_property
-    def lengths(self) -> dict[str, int]:
-        hog_cells = (self.width // self.hog_cell) * (self.height // self.hog_cell)
-        lbp_cells = (self.width // self.lbp_cell[0]) * (self.height // self.lbp_cell[1])
-        return {"hog": hog_cells * _ORIENTATIONS, "lbp": lbp_cells * _PATTERNS}
-
-    def hog(self, pixels: Pixels) -> Array:
-        return _to_bytes(self._hog(self._prepare(pixels)))
-
-    def lbp(self, pixels: Pixels) -> Array:
-        return _to_bytes(self._lbp(self._prepare(pixels)))
-
-    def draw_hog(self, pixels: Pixels) -> Pixels:
-        large = resize(self._prepare(pixels), self.width * _ZOOM, self.height * _ZOOM)
-        cell = (self.hog_cell * _ZOOM,) * 2
-        _, edges = hog(large, _ORIENTATIONS, cell, (1, 1), visualize=True, transform_sqrt=True)
-        return _to_bytes(np.sqrt(edges))
-
-    def draw_lbp(self, pixels: Pixels) -> Pixels:
-        patterns = (_patterns(self._prepare(pixels)) * 255 // (_PATTERNS - 1)).astype(np.uint8)
-        return np.asarray(patterns.repeat(_ZOOM, axis=0).repeat(_ZOOM, axis=1))
-
-    def _prepare(self, pixels: Pixels) -> Pixels:
-        grey = resize(to_grey(pixels), self.width, self.height)
-        return (
-            ink_on_light(np.asarray(cv2.GaussianBlur(stretch_text(grey), (0, 0), 0.8), np.uint8))
-            if self.is_text
-            else stretch(grey)
-        )
-
-    def _hog(self, grey: Pixels) -> Floats:
-        """L2-Hys over blocks of 2×2 cells; each cell keeps the sum over its blocks, to save space."""
-        blocks = hog(
-            grey,
-            _ORIENTATIONS,
-            (self.hog_cell,) * 2,
-            (2, 2),
-            "L2-Hys",
-            transform_sqrt=True,
-            feature_vector=False,
-        )
-        rows, columns = blocks.shape[:2]
-        cells = np.zeros((rows + 1, columns + 1, _ORIENTATIONS))
-        for row, column in np.ndindex(2, 2):
-            cells[row : row + rows, column : column + columns] += blocks[:, :, row, column]
-        return cells.ravel()
-
-    def _lbp(self, grey: Pixels) -> Floats:
-        """A histogram for each cell of a grid, square-rooted so that flat areas do not dominate."""
-        across = self.width // self.lbp_cell[0]
-        rows, columns = np.indices(grey.shape)
-        cells = rows // self.lbp_cell[1] * across + columns // self.lbp_cell[0]
-        bins = (cells * _PATTERNS + _patterns(grey)).ravel()
-        return np.sqrt(np.bincount(bins, minlength=self.lengths["lbp"]))
+def small_grey(pixels: Pixels) -> Pixels:
+    """A photo at the one size at which any two are compared."""
+    return stretch(resize(to_grey(pixels), _SIDE, _SIDE))
 
 
-PLATE_TEXTURE = Texture(96, 32, hog_cell=8, lbp_cell=(8, 16), is_text=True)
-PHOTO_TEXTURE = Texture(64, 64, hog_cell=8, lbp_cell=(16, 16), is_text=False)
+def photo_hog(grey: Pixels) -> Pixels:
+    """(HOG_LENGTH,) square-rooted histograms, so that strong edges do not dominate."""
+    return _to_bytes(np.sqrt(hog(np.sqrt(grey[None], dtype=np.float32), (_HOG_CELLS, _HOG_CELLS))).ravel())
 
 
-def _patterns(grey: Pixels) -> Array:
-    return np.asarray(local_binary_pattern(grey, _LBP_POINTS, _LBP_RADIUS, "uniform"), dtype=int)
+def photo_lbp(grey: Pixels) -> Pixels:
+    """(LBP_LENGTH,) a histogram for each cell of a grid, square-rooted so that flat areas do not dominate."""
+    patterns = local_binary_pattern(grey, _LBP_POINTS, _LBP_RADIUS, "uniform").astype(int)
+    rows, columns = np.indices(grey.shape) * _LBP_CELLS // _SIDE
+    bins = (rows * _LBP_CELLS + columns) * _PATTERNS + patterns
+    return _to_bytes(np.sqrt(np.bincount(bins.ravel(), minlength=LBP_LENGTH)))
 
 
-def _to_bytes(values: Floats) -> Array:
+def binary_patterns(pictures: Array) -> Pixels:
+    """(n, height, width) one bit for each of a pixel's eight neighbours: whether that is brighter."""
+    reach, (height, width) = _LBP_RADIUS, pictures.shape[1:]
+    padded = np.pad(pictures, ((0, 0), (reach, reach), (reach, reach)), "edge")
+    patterns = np.zeros(pictures.shape, np.uint8)
+    for top, left in np.ndindex(3, 3):
+        if (top, left) != (1, 1):
+            brighter: Mask = padded[:, top * reach :, left * reach :][:, :height, :width] > pictures
+            patterns += patterns + brighter
+    return patterns
+
+
+def draw_hog(grey: Array, cell: int) -> Pixels:
+    """A stroke along each direction's edges in each cell of `cell` pixels, as bright as they are strong."""
+    rows, columns = grey.shape[0] // cell, grey.shape[1] // cell
+    strengths, step = _to_bytes(hog(grey[None], (rows, columns))[0]), _DRAWN_WIDTH // columns
+    picture = np.zeros((rows * step, columns * step), np.uint8)
+    for place in np.argsort(strengths, axis=None):
+        direction, row, column = np.unravel_index(place, strengths.shape)
+        centre, half = np.array([column + 0.5, row + 0.5]) * step, np.multiply(_EDGES[direction], 0.35 * step)
+        ends = [(centre + sign * half).round().astype(int).tolist() for sign in (-1, 1)]
+        cv2.line(picture, ends[0], ends[1], int(strengths.flat[place]), 2, cv2.LINE_AA)
+    return picture
+
+
+def draw_lbp(grey: Array) -> Pixels:
+    """Each pixel as bright as it has darker neighbours."""
+    darker, zoom = 8 - np.bitwise_count(binary_patterns(grey[None])[0]), _DRAWN_WIDTH // grey.shape[1]
+    return _to_bytes(darker.astype(float).repeat(zoom, axis=0).repeat(zoom, axis=1))
+
+
+def _to_bytes(values: Floats) -> Pixels:
     return np.asarray(np.round(values * 255 / max(values.max(), 1e-9)), dtype=np.uint8)

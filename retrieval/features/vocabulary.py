@@ -15,7 +15,7 @@ BOF_WORDS = 1800
 VLAD_WORDS = 16
 MOST_ASMK_WORDS = 32768
 
-_DESCRIPTORS_PER_ASMK_WORD = 32
+_DESCRIPTORS_PER_ASMK_WORD = 16
 _FEWEST_ASMK_WORDS = 1024  # with fewer, too many of a photo's keypoints share a word to be verified
 _SAMPLES_PER_CENTRE = 64  # more would take longer without moving the centres
 _PROBES = 3  # branches searched for a descriptor's nearest words

@@ -15,6 +15,7 @@ from retrieval.reading import Plate, PlateReader
 from retrieval.workers import one_thread_each, side_jobs
 
 THUMBNAIL_SIDE = 288
+PLATE_MARGIN = (0.12, 0.04)  # around a plate's picture, so that corners found too tight cut no character
 _PLATE_PICTURE = (144, 48)
 
 
@@ -67,7 +68,9 @@ def _add_appearance(description: Description, photo: Photo) -> None:
 def _add_plates(description: Description, photo: Photo, reader: PlateReader) -> None:
     plates = reader.read(photo.pixels)
     description.plates = at_full_size(plates, photo)
-    description.plate_pictures = [straighten(photo.pixels, plate.corners, _PLATE_PICTURE) for plate in plates]
+    description.plate_pictures = [
+        straighten(photo.pixels, plate.corners, _PLATE_PICTURE, PLATE_MARGIN) for plate in plates
+    ]
 
 
 def at_most(pixels: Pixels, side: int) -> Pixels:

@@ -20,7 +20,7 @@ _ROWS: dict[str, Any] = {  # each file's rows, in the order of the columns of `c
     "bof": [("word", "<u2"), ("count", "<u2")],
     "vlad": [("vector", "i1", (2048,))],
 }
-_SHARED = {"texture": ("photo_hog", "photo_lbp"), "plate_textures": ("plate_hog", "plate_lbp")}
+_SHARED = {"texture": ("photo_hog", "photo_lbp"), "plate_textures": ()}  # tables by file
 
 FILE_NAMES = (*(f"{name}.bin" for name in _ROWS), "counts.bin", "catalogue.json", "vocabularies.npz")
 

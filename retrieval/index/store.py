@@ -89,8 +89,13 @@ class Index(Caching):
         return self.starts[-1]
 
     def photo(self, number: int) -> Description:
-        place = bisect_right(self.starts, number) - 1
-        return self.segments[place].photo(number - self.starts[place])
+        segment, place = self.locate(number)
+        return segment.photo(place)
+
+    def locate(self, photo: int) -> tuple[Segment, int]:
+        """A photo's segment, and its number in that."""
+        place = bisect_right(self.starts, photo) - 1
+        return self.segments[place], photo - self.starts[place]
 
     def files(self, photo: int) -> list[File]:
         """A photo's own file, then its byte copies."""

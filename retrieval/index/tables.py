@@ -53,10 +53,7 @@ class Table:
 def _plate_rows(photo: "Description") -> Array:
     rows = np.zeros(len(photo.plates), _PLATE)
     for row, plate in zip(rows, photo.plates, strict=True):
-        row["characters"], row["gaps"][: len(plate.text)] = (
-            plate.reading.padded(),
-            plate.reading.gaps[:LONGEST],
-        )
+        set_reading(row, plate.reading)
         row["corners"], row["probability"] = plate.corners / photo.size, plate.probability
     return rows
 
@@ -88,13 +85,21 @@ def plates_of(rows: Array, size: tuple[int, int]) -> list[Plate]:
     """Rows of PLATES as plates, with their corners in pixels of a photo of this size."""
     scale = np.array(size, np.float32)
     return [
-        Plate(
-            Reading(row["characters"][:length], row["gaps"]),
-            row["corners"] * scale,
-            float(row["probability"]),
-        )
-        for row, length in zip(rows, lengths_of(rows["characters"]), strict=True)
+        Plate(reading, row["corners"] * scale, float(row["probability"]))
+        for row, reading in zip(rows, readings_of(rows), strict=True)
     ]
+
+
+def readings_of(rows: Array) -> list[Reading]:
+    lengths = lengths_of(rows["characters"])
+    return [
+        Reading(row["characters"][:length], row["gaps"]) for row, length in zip(rows, lengths, strict=True)
+    ]
+
+
+def set_reading(row: np.void, reading: Reading) -> None:
+    row["characters"], row["gaps"] = reading.padded(), False
+    row["gaps"][: len(reading.gaps)] = reading.gaps[:LONGEST]
 
 
 def confidences(plates: Array) -> Floats:

@@ -13,14 +13,15 @@ from retrieval.cues import CUES, text
 from retrieval.cues.gallery_plates import GalleryPlates
 from retrieval.index.store import Index
 from retrieval.labels import Labels
+from retrieval.search.grouping import groups_of
+from retrieval.search.idle import idle_settings
 from retrieval.search.results import Answer, Neighbour, Ranking, Result
 from retrieval.search.scorer import Scorer
 from retrieval.search.stages import Scored, best_first, rank
 from retrieval.search.typed import score_typed
-from retrieval.search.verdict import judge, likely_finds
+from retrieval.search.verdict import judgements
 from retrieval.settings import Settings
 
-_LIKELY_AMONG = 10
 _DIGITS = 5
 
 CueScores = list[dict[str, float]]
@@ -29,19 +30,17 @@ CueScores = list[dict[str, float]]
 def answer_photo(scorer: Scorer, labels: Labels, settings: Settings) -> Answer:
     """The answer to the scorer's one search."""
     (search,), index = scorer.searches, scorer.index
-    outcome, looked_for = rank(scorer, settings), search.cached(text.text_scores)
+    outcome, (judgement,) = rank(scorer, settings), scorer.cached(judgements)
     orders = [scored.order[0, : search.candidates.sum()] for scored in outcome.stages.values()]
-    judgement = search.cached(judge)
-    likely = likely_finds(scorer, judgement, orders[-1][:_LIKELY_AMONG])
-    verdict = Verdict.LIKELY if judgement.verdict is Verdict.ABSENT and likely.any() else judgement.verdict
     cues = partial(_cue_scores, scorer, settings, orders[0][: settings.shortlist])
-    facts = _Facts(index, labels, judgement.matches, likely, looked_for.cosines, cues)
+    cosines, verdict = search.cached(text.text_scores).cosines, judgement.verdict
+    facts = _Facts(index, labels, judgement.matches, judgement.likely, judgement.probabilities, cosines, cues)
     shown = (settings.shortlist, min(settings.kept, settings.shortlist), settings.results)
     neighbours = zip(outcome.neighbours[0].tolist(), outcome.neighbour_weights[0].tolist(), strict=True)
-    plates, plate = search.query.plates, looked_for.plate
+    plates, plate = search.query.plates, search.plate
     return Answer(
         verdict=verdict,
-        text=None if plate is None or verdict is Verdict.NO_PLATE else plates[plate].text,
+        text=None if plate is None or verdict is Verdict.NO_PLATE else plates[plate].text or None,
         plates=plates,
         plate=plate,
         same_photo=[] if search.itself is None else [file.path for file in index.files(search.itself)],
@@ -51,7 +50,8 @@ def answer_photo(scorer: Scorer, labels: Labels, settings: Settings) -> Answer:
         },
         neighbours=[Neighbour(photo, index.paths[photo], weight) for photo, weight in neighbours if weight],
         is_match=judgement.matches,
-        is_likely=likely,
+        is_likely=judgement.likely,
+        idle=idle_settings(search, settings, outcome),
     )
 
 
@@ -62,10 +62,12 @@ def answer_typed(index: Index, labels: Labels, typed: str, settings: Settings, c
     scored = Scored({text.CUE.name: scores[None]}, scores[None], best_first(scores)[None])
     order, matches, likely = scored.order[0], found.matches & candidates, found.likely & candidates
     order = order[candidates[order]]
-    facts = _Facts(index, labels, matches, likely, found.scores, partial(_by_photo, {text.CUE.name: scores}))
+    facts = _Facts(
+        index, labels, matches, likely, None, found.scores, partial(_by_photo, {text.CUE.name: scores})
+    )
     ranking = facts.ranking(None, scored, order, order, settings.results, time.perf_counter() - started)
     return Answer(
-        verdict=Verdict.FOUND if matches.any() else Verdict.ABSENT,
+        verdict=Verdict.FOUND if matches.any() else Verdict.LIKELY if likely.any() else Verdict.ABSENT,
         text=found.pattern,
         plates=[],
         plate=None,
@@ -74,6 +76,7 @@ def answer_typed(index: Index, labels: Labels, typed: str, settings: Settings, c
         neighbours=[],
         is_match=matches,
         is_likely=likely,
+        idle={},
     )
 
 
@@ -85,6 +88,7 @@ class _Facts:
     labels: Labels
     matches: Mask
     likely: Mask
+    probabilities: Floats | None
     plate_scores: Floats  # (gallery plates,)
     cue_scores: Callable[[Integers], CueScores]
 
@@ -111,10 +115,12 @@ class _Facts:
         unweighted: dict[str, float],
         places: Integers,
     ) -> list[Result]:
-        photos, gallery = order[places], self.index.cached(GalleryPlates)
+        photos = order[places]
         earlier = np.zeros(len(self.index), int)
         earlier[before] = np.arange(len(before))
-        plates = text.counterparts(self.index, self.plate_scores, photos).tolist()
+        plates = self.index.cached(groups_of).texts_of(
+            text.best_plates(self.index, self.plate_scores, photos)
+        )
         shares = _by_photo({cue: share[0] for cue, share in scored.shares.items()}, photos)
         cues = cache(partial(self.cue_scores, photos))
         return [
@@ -124,7 +130,10 @@ class _Facts:
                 score=round(float(scored.scores[0, photo]), _DIGITS),
                 match=bool(self.matches[photo]),
                 likely=bool(self.likely[photo]),
-                plate=gallery.texts[plate] if plate >= 0 and gallery.is_plate[plate] else None,
+                probability=None
+                if self.probabilities is None
+                else round(float(self.probabilities[photo]), _DIGITS),
+                plate=plate,
                 label=self.labels.values[photo],
                 moved=int(earlier[photo]) - place,
                 shares=unweighted | shares[row],

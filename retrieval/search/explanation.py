@@ -5,26 +5,32 @@ from dataclasses import dataclass
 import numpy as np
 
 from retrieval.arrays import Floats, Pixels
-from retrieval.cues import CUES, characters, geometry
+from retrieval.cues import CUES, geometry
+from retrieval.cues.alignment import compare
 from retrieval.cues.cue import Options, Pair, Search
 from retrieval.cues.gallery_plates import GalleryPlates
-from retrieval.cues.text import counterparts, text_scores
-from retrieval.cues.textures import plate_pictures
+from retrieval.cues.pictures import plate_comparison
+from retrieval.cues.text import counterparts
 from retrieval.features.sift import GRID
+
+_DIFFERS = 0.9  # some character of 1 in 20 views of one plate has this shortfall, and of 17 in 20 twins
 
 
 @dataclass(frozen=True)
 class AlignedCharacter:
     query: str  # empty where only the result has a character
     result: str
-    agreement: float  # from 0 to 1
+    agreement: float  # of the readings, from 0 to 1
+    similarity: float | None = None  # of the pictures, by HOG and LBP; None where the query has no character
+    differs: bool = False  # whether the pictures are clearly less alike here than on the rest of the plate
+    box: tuple[float, ...] = ()  # left, top, right and bottom in the query's plate, as shares of its picture
 
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
     photos: Pair
     keypoints: Floats  # (count, 2, 2): x and y in each of `photos`, for each verified match
-    plates: Pair | None  # straightened; None unless both photos have one
+    plates: Pair | None  # straightened, the result's laid over the query's; None unless both have one
     characters: list[AlignedCharacter]
     pictures: dict[str, Pair]  # by cue: what it sees, for those that can draw it
 
@@ -33,25 +39,34 @@ def explain(search: Search, preview: Pixels, photo: int, options: Options) -> Ex
     photos = (preview, search.index.photo(photo).thumbnail)
     sides = np.array([max(picture.shape[:2]) for picture in photos])
     keypoints = geometry.verify_photo(search, photo).pairs * sides[:, None] / GRID
-    plates = plate_pictures(search, photo)
     pictures = {cue.name: cue.draw(search, photo, options) for cue in CUES if cue.draw}
-    return Explanation(photos, keypoints, plates, _align(search, photo) if plates else [], pictures)
+    (plate,) = counterparts(search, np.array([photo])).tolist()
+    if search.plate is None or plate < 0:
+        return Explanation(photos, keypoints, None, [], pictures)
+    plates = (search.query.plate_pictures[search.plate], search.cached(plate_comparison).overlay(plate))
+    return Explanation(photos, keypoints, plates, _align(search, search.plate, plate), pictures)
 
 
-def _align(search: Search, photo: int) -> list[AlignedCharacter]:
-    text = search.cached(text_scores)
-    assert text.plate is not None
-    plates = counterparts(search.index, text.cosines, np.array([photo]))
-    comparison, theirs = (
-        characters.compare_with(search, plates),
-        search.index.cached(GalleryPlates).texts[plates[0]],
+def _align(search: Search, own: int, plate: int) -> list[AlignedCharacter]:
+    gallery, glyphs, reading = (
+        search.index.cached(GalleryPlates),
+        search.cached(plate_comparison),
+        search.query.plates[own].reading,
     )
-    aligned, done = [], 0
-    for ours, partner, agreement in zip(
-        search.query.plates[text.plate].text, comparison.partners[0], comparison.agreements[0], strict=True
-    ):
+    text, pictures = compare(reading, gallery.rows(np.array([plate]))), glyphs.compare(np.array([plate]))
+    theirs, aligned, done = gallery.texts[plate], [], 0
+    for place, partner in enumerate(text.partners[0].tolist()):
         if partner >= 0:
             aligned += [AlignedCharacter("", skipped, 0) for skipped in theirs[done:partner]]
             done = partner + 1
-        aligned.append(AlignedCharacter(ours, theirs[partner] if partner >= 0 else "", float(agreement)))
+        aligned.append(
+            AlignedCharacter(
+                query=reading.text[place],
+                result=theirs[partner] if partner >= 0 else "",
+                agreement=float(text.agreements[0, place]),
+                similarity=float(pictures.characters[0, place].mean()),
+                differs=bool(pictures.shortfalls[0, place] >= _DIFFERS),
+                box=tuple(glyphs.boxes[place].tolist()),
+            )
+        )
     return aligned + [AlignedCharacter("", skipped, 0) for skipped in theirs[done:]]

@@ -1,37 +1,112 @@
-"""Group a gallery's photos by the plate that was read in them."""
+"""Decide which of a gallery's plates are one and the same. The index stores the outcome."""
 
 import numpy as np
 
+from retrieval.arrays import Array, Integers, Mask
+from retrieval.cues.alignment import compare
 from retrieval.cues.cue import Search
-from retrieval.cues.gallery_plates import GalleryPlates
+from retrieval.cues.gallery_plates import GalleryPlates, plate_table
+from retrieval.cues.text import text_scores
+from retrieval.index.segment import Segment
 from retrieval.index.store import Index
-from retrieval.reading.plates import LEGIBLE
-from retrieval.search.verdict import judge
+from retrieval.index.tables import PLATES, Table
+from retrieval.progress import Progress, silent
+from retrieval.reading.readings import LONGEST, fold, lengths_of
+from retrieval.search.evidence import gather
+from retrieval.search.groups import Groups
+from retrieval.search.probability import LEAST_AGREEMENT, Model, shipped_model
+from retrieval.search.scorer import Scorer
+from retrieval.workers import in_parallel
 
-_SEARCH_BUDGET = 20_000_000  # groups × photos; past it, only identical readings are put together
+_SURE = 0.8  # readings that are equal, with every character this likely, need no closer comparison
+_SHORTEST = 4  # a shorter reading may well be a part of different plates
+_NEAREST = 12  # readings that are tried before a plate is given a whole search
+_MOST_CONFLICT = 1.5  # no picture makes up for more characters that surely differ
+_SEARCHES_AT_OPENING = 300  # a few seconds' worth, for an index that has no groups stored
 
 
-def group_by_plate(index: Index) -> dict[str | None, list[int]]:
-    """Photos by plate; None holds those without a reading.
+def groups_of(index: Index) -> Groups:
+    """The index's groups. Plates that it has none stored for are grouped now; use `index.cached`."""
+    return Groups(index, assign_groups(index, _stored(index), shipped_model(), most=_SEARCHES_AT_OPENING))
 
-    The clearest readings found the groups, and each takes in the photos that match it.
+
+def assign_groups(
+    index: Index, stored: Integers, model: Model, progress: Progress = silent, most: int | None = None
+) -> Integers:
+    """(gallery plates,) a group's identifier for each plate that has 0 in `stored`.
+
+    Equal, sure readings go together at once. Then each such new group searches the gallery, and joins the
+    likeliest match among the groups that are older, larger or clearer than it. At `most` this many search.
     """
-    texts = index.cached(GalleryPlates)
-    rows = np.flatnonzero(texts.is_plate & (texts.confidences >= LEGIBLE))
-    photos, firsts = np.unique(texts.owners[rows], return_index=True)
-    rows = rows[firsts]
-    names: list[str | None] = [None] * len(index)
-    searches = 0
-    for place in np.argsort(-texts.confidences[rows], kind="stable"):
-        photo, reading = int(photos[place]), texts.texts[rows[place]]
-        if names[photo] is not None:
-            continue
-        names[photo] = reading
-        if (searches := searches + 1) * len(names) <= _SEARCH_BUDGET:
-            line = int(rows[place] - texts.starts[photo])
-            for other in np.flatnonzero(judge(Search(index, index.photo(photo), line)).matches):
-                names[other] = names[other] or reading
-    groups: dict[str | None, list[int]] = {}
-    for photo, name in enumerate(names):
-        groups.setdefault(name, []).append(photo)
-    return groups
+    plates = index.cached(GalleryPlates)
+    if not (plates.is_plate & (stored == 0)).any():
+        return stored
+    identifiers = by_equal_readings(index, stored)
+    groups = Groups(index, identifiers)
+    clearest = groups.clearest
+    is_new = identifiers[clearest] > stored.max()
+    order = np.lexsort((-plates.confidences[clearest], -groups.sizes * plates.confidences[clearest], is_new))
+    standing = np.argsort(order)
+
+    def parent(group: int) -> int:
+        return _best_match(index, groups, model, group, standing < standing[group])
+
+    joining, outcome = order[is_new[order]][::-1][:most][::-1].tolist(), identifiers[clearest]
+    for done, (group, found) in enumerate(zip(joining, in_parallel(parent, joining), strict=True), 1):
+        outcome[group] = outcome[found]
+        progress("Grouping plates", done, len(joining))
+    return np.where(identifiers > 0, outcome[groups.of_plate], 0)
+
+
+def by_equal_readings(index: Index, stored: Integers) -> Integers:
+    """Give each plate that has none the identifier of an equal, sure reading, or else a new one."""
+    keys, is_sure = zip(*(segment.cached(_keys) for segment in index.segments), strict=True)
+    kinds = np.unique(np.concatenate(keys), return_inverse=True)[1]
+    kinds = np.where(np.concatenate(is_sure), kinds, len(kinds) + np.arange(len(kinds)))
+    known = np.zeros(2 * len(kinds), stored.dtype)
+    np.maximum.at(known, kinds, stored)
+    new = np.where(
+        known[kinds] > 0, known[kinds], stored.max(initial=0) + 1 + np.unique(kinds, return_inverse=True)[1]
+    )
+    return np.where((stored == 0) & index.cached(GalleryPlates).is_plate, new, stored).astype(stored.dtype)
+
+
+def _keys(segment: Segment) -> tuple[Array, Mask]:
+    """For each plate, a value that is equal where readings and their gaps are; and whether it is sure."""
+    rows = segment.cached(plate_table)[0]
+    characters, lengths = rows["characters"], lengths_of(rows["characters"])
+    codes = (2 * fold(characters["codes"][..., 0]) + rows["gaps"]).astype("<u4")
+    is_sure = (characters["probabilities"][..., 0] >= _SURE).sum(axis=1) == np.maximum(lengths, _SHORTEST)
+    return codes.view(f"S{4 * LONGEST}").ravel(), is_sure
+
+
+def _best_match(index: Index, groups: Groups, model: Model, group: int, may_join: Mask) -> int:
+    """The group, of those it `may_join`, that a group's clearest plate matches; else that group itself."""
+    plates = index.cached(GalleryPlates)
+    photo, number = plates.place(int(groups.members(group)[0]))
+    allowed = np.ones(len(index), bool)
+    allowed[groups.photos(group)] = False
+    search = Search(index, index.photo(photo), number, allowed)
+    cosines = search.cached(text_scores).cosines * np.append(may_join, False)[groups.of_plate]
+    nearest = np.argpartition(-cosines, min(_NEAREST, len(cosines) - 1))[:_NEAREST]
+    comparison = compare(search.query.plates[number].reading, groups.rows(nearest[cosines[nearest] > 0]))
+    if not ((comparison.score >= LEAST_AGREEMENT) & (comparison.conflict <= _MOST_CONFLICT)).any():
+        return group
+    (evidence,) = gather(Scorer([search]), groups)
+    probabilities, matches = model.judge(evidence)
+    matches &= np.append(may_join, False)[evidence.groups]
+    return int(evidence.groups[(probabilities * matches).argmax()]) if matches.any() else group
+
+
+def _stored(index: Index) -> Integers:
+    return index.join(lambda segment: segment.cached(Segment.table, GROUPS)[0])
+
+
+GROUPS = Table(
+    "groups",
+    np.dtype("<u4"),
+    lambda photo: np.zeros(len(photo.rows(PLATES)), "<u4"),
+    uses_vocabulary=True,
+    complete=lambda index, progress: assign_groups(index, _stored(index), shipped_model(), progress),
+)
+"""Each plate's group, or 0 while it has none. Plates are grouped anew along with a new vocabulary."""

@@ -20,7 +20,8 @@ class Result:
     score: float
     match: bool  # its plate reads as the query's
     likely: bool  # no match, but probably the same vehicle
-    plate: str | None  # its reading that best answers the query
+    probability: float | None  # that it shows the query's plate; None for a typed plate
+    plate: str | None  # its plate that best answers the query, as all photos of that plate together read it
     label: str | None
     moved: int  # places gained since the stage before
     shares: dict[str, float]  # what each cue adds to `score` under the settings
@@ -80,6 +81,7 @@ class Answer:
     neighbours: list[Neighbour]
     is_match: Mask = field(repr=False)  # (photos,)
     is_likely: Mask = field(repr=False)
+    idle: dict[str, str]  # the settings that have no effect on this search, each with the reason
 
     @property
     def final(self) -> Ranking:

@@ -1,21 +1,22 @@
 """The cues' scores for a batch of searches, each computed once, when a ranking first needs it."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from retrieval.arrays import Floats, Integers, Mask
+from retrieval.caching import Caching
 from retrieval.cues.cue import Cue, Options, Search
 
 
-class Scorer:
+class Scorer(Caching):
     """In its matrices a row is a search and a column is a photo. Threads that race fill in equal values."""
 
     def __init__(self, searches: Sequence[Search]) -> None:
+        super().__init__()
         self.searches, self.index = searches, searches[0].index
         self.candidates = np.stack([search.candidates for search in searches])
         self._photos = np.arange(len(self.index))
-        self._cache: dict[Hashable, tuple[Floats, Mask]] = {}
 
     def scores(self, cue: Cue, options: Options, photos: Integers | None = None) -> Floats:
         """A cue's scores of (searches, count) photos, or of the whole gallery."""
@@ -45,6 +46,7 @@ class Scorer:
         self, cue: Cue, options: Options, query: int | None, shape: tuple[int, ...]
     ) -> tuple[Floats, Mask]:
         key = (cue, query, *(getattr(options, name) for name in cue.options))
-        return self._cache.get(key) or self._cache.setdefault(
-            key, (np.zeros(shape, np.float32), np.zeros(shape, bool))
-        )
+        if key not in self._cache:
+            self._cache.setdefault(key, (np.zeros(shape, np.float32), np.zeros(shape, bool)))
+        scores, known = self._cache[key]
+        return scores, known

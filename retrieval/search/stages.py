@@ -8,13 +8,20 @@ from scipy.sparse import csr_array
 
 from retrieval.arrays import Floats, Integers
 from retrieval.choices import Stage
+from retrieval.cues.cue import Search
+from retrieval.cues.gallery_plates import GalleryPlates
+from retrieval.cues.text import counterparts
+from retrieval.search.grouping import groups_of
 from retrieval.search.scorer import Scorer
+from retrieval.search.verdict import judgements
 from retrieval.settings import Settings
 
 EXPANSION = "expansion"
 """The name of the share that the neighbours add."""
 
-_NEGLIGIBLE = 0.02  # a neighbour with less of the weight is not worth a search
+_NEGLIGIBLE = 0.005  # the probability below which a photo does not join the query
+_FULL_LIFT = 0.97  # just short of the neighbour, so that the lifted photos keep their order
+_PLAIN_SHARPNESS = 10  # the sharpness at which weights are in proportion to the probabilities
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,8 +48,12 @@ def rank(scorer: Scorer, settings: Settings) -> Outcome:
     reranked = rerank(scorer, settings, initial)
     clock.append(time.perf_counter())
     neighbours, weights = choose_neighbours(scorer, settings, reranked)
-    base = reranked if settings.keep_rerank else initial
-    final = expand(scorer, settings, base, neighbours, weights) if weights.any() else reranked
+    if not weights.any():
+        final = reranked
+    elif settings.keep_rerank:
+        final = expand_by_plate(scorer, settings, reranked, neighbours, weights)
+    else:
+        final = expand_by_mean(scorer, settings, initial, neighbours, weights)
     clock.append(time.perf_counter())
     stages = dict(zip(Stage, (initial, reranked, final), strict=True))
     return Outcome(stages, dict(zip(Stage, np.diff(clock).tolist(), strict=True)), neighbours, weights)
@@ -73,31 +84,63 @@ def rerank(scorer: Scorer, settings: Settings, initial: Scored) -> Scored:
 
 
 def choose_neighbours(scorer: Scorer, settings: Settings, reranked: Scored) -> tuple[Integers, Floats]:
-    """The best photos, weighted by the softmax of their scores so that weak ones cause no drift."""
+    """The best photos, each weighted by its probability of showing the plate, against the likeliest's."""
     neighbours = reranked.order[:, : min(settings.expansion, settings.kept, settings.shortlist)]
-    is_candidate = np.take_along_axis(scorer.candidates, neighbours, axis=1)
-    scores = np.where(is_candidate, np.take_along_axis(reranked.scores, neighbours, axis=1), 0)
-    weights = np.exp(settings.sharpness * np.minimum(scores - scores[:, :1], 0)) * is_candidate
-    weights[weights < _NEGLIGIBLE * weights.sum(axis=1, keepdims=True)] = 0
-    return neighbours, weights / np.maximum(weights.sum(axis=1, keepdims=True), 1)
+    weights = np.take_along_axis(scorer.candidates, neighbours, axis=1).astype(np.float32)
+    if settings.sharpness and neighbours.size:
+        probabilities = np.take_along_axis(scorer.cached(_probabilities), neighbours, axis=1)
+        probabilities[probabilities < _NEGLIGIBLE] = 0
+        shares = probabilities / np.maximum(probabilities.max(axis=1, keepdims=True), _NEGLIGIBLE)
+        weights *= shares ** (settings.sharpness / _PLAIN_SHARPNESS)
+    return neighbours, weights
 
 
-def expand(scorer: Scorer, settings: Settings, base: Scored, neighbours: Integers, weights: Floats) -> Scored:
-    """Add the neighbours' own initial searches, so that a photo found by one cue brings those of another.
+def expand_by_plate(
+    scorer: Scorer, settings: Settings, reranked: Scored, neighbours: Integers, weights: Floats
+) -> Scored:
+    """Each neighbour brings the other photos of its plate towards its own score, by its weight.
 
-    The query counts as much as the best neighbour. With equal weights and cosines, that ranks as searching
-    with the mean of their vectors does.
+    It does nothing for itself, nor for photos that merely look like it, so that chance lifts no wrong one.
+    """
+    groups, owners = scorer.index.cached(groups_of), scorer.index.cached(GalleryPlates).owners
+    lifts = np.zeros(reranked.scores.shape, np.float32)
+    for row, place in zip(*np.nonzero(weights), strict=True):
+        photo = neighbours[row, place]
+        if (group := scorer.searches[row].cached(_group_of, int(photo))) >= 0:
+            others = owners[groups.members(group)]
+            others = others[(others != photo) & scorer.candidates[row, others]]
+            gaps = reranked.scores[row, photo] - reranked.scores[row, others]
+            lifts[row, others] = np.maximum(lifts[row, others], weights[row, place] * gaps)
+    return _sorted(scorer, reranked.shares | {EXPANSION: settings.expansion_weight * _FULL_LIFT * lifts})
+
+
+def expand_by_mean(
+    scorer: Scorer, settings: Settings, initial: Scored, neighbours: Integers, weights: Floats
+) -> Scored:
+    """Average the query's initial search with the neighbours' own, in which the query has weight 1.
+
+    With cosines, that ranks as searching with the mean of their vectors does.
     """
     rows, places = np.nonzero(weights)
     photos, columns = np.unique(neighbours[rows, places], return_inverse=True)
     mix = csr_array((weights[rows, places], (rows, columns)), shape=(len(weights), len(photos)))
-    found = np.zeros((len(photos), base.scores.shape[1]), np.float32)
+    found = np.zeros((len(photos), initial.scores.shape[1]), np.float32)
     for cue, weight in settings.weights(Stage.INITIAL).items():
         found += weight * np.array(
             [scorer.neighbour_scores(cue, settings, photo) for photo in photos.tolist()]
         )
-    shares: dict[str, Floats] = {cue: weights[:, :1] * share for cue, share in base.shares.items()}
-    return _sorted(scorer, shares | {EXPANSION: settings.expansion_weight * (mix @ found)})
+    shares = initial.shares | {EXPANSION: settings.expansion_weight * (mix @ found)}
+    total = 1 + weights.sum(axis=1, keepdims=True)
+    return _sorted(scorer, {name: share / total for name, share in shares.items()})
+
+
+def _probabilities(scorer: Scorer) -> Floats:
+    return np.stack([judgement.probabilities for judgement in scorer.cached(judgements)])
+
+
+def _group_of(search: Search, photo: int) -> int:
+    (plate,) = counterparts(search, np.array([photo]))
+    return int(search.index.cached(groups_of).of_plate[plate]) if plate >= 0 else -1
 
 
 def best_first(scores: Floats) -> Integers:

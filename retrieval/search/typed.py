@@ -7,20 +7,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from retrieval.arrays import Array, Floats
+from retrieval.arrays import Floats, Mask
 from retrieval.cues.gallery_plates import GalleryPlates
 from retrieval.cues.grams import count_grams
 from retrieval.cues.text import gram_cosines
 from retrieval.errors import SettingsError
 from retrieval.index.store import Index
 from retrieval.reading.formats import MARKS, may_lack_mark
-from retrieval.reading.readings import LONGEST, Reading, as_on_plates
+from retrieval.reading.readings import LONGEST, Reading, as_on_plates, fold
+from retrieval.search.grouping import groups_of
 
 EXACT, SAME_SHAPE, LOOK_ALIKE, INSIDE = 1.0, 0.9, 0.8, 0.6
 """The best score for a reading that fits as typed, but for O/0 and I/1, but for look-alikes, or in part."""
 
-_SHAPES = str.maketrans("OI", "01")
-_LOOK_ALIKES = str.maketrans("ODQÖIBSZGÄÅÜČĆŠŽ", "000018526AAUCC52")
+_ASCII = np.arange(128)
+_SHAPES = dict(zip(_ASCII.tolist(), fold(_ASCII).tolist(), strict=True))
+_LOOK_ALIKES = _SHAPES | str.maketrans("DQÖBSZGÄÅÜČĆŠŽ", "0008526AAUCC52")
 _TIER_WIDTH = 0.09  # within a tier, the surer reading goes first
 _NEAREST = 0.5  # the best score of a reading that does not fit
 _ANY_MARK = "".join(map(chr, MARKS))
@@ -30,8 +32,8 @@ _ANY_MARK = "".join(map(chr, MARKS))
 class TypedScores:
     pattern: str
     scores: Floats  # (gallery plates,)
-    matches: Array  # (photos,) bool
-    likely: Array  # (photos,) bool
+    matches: Mask  # (photos,)
+    likely: Mask  # (photos,)
 
 
 def tidy(typed: str) -> str:
@@ -52,16 +54,17 @@ def tidy(typed: str) -> str:
 
 
 def score_typed(index: Index, typed: str) -> TypedScores:
-    pattern, texts = tidy(typed), index.cached(GalleryPlates)
-    tiers = fit_tiers(pattern, texts.texts)
-    doubt = 1 - texts.confidences * texts.table["probability"]
-    nearest = _NEAREST * gram_cosines(index, count_grams(Reading.certain(pattern)))
-    rows = np.where(tiers > 0, tiers - _TIER_WIDTH * doubt, nearest).astype(np.float32)
-    # Wildcards must not make matches of signs, but a word typed in full may be a vanity plate.
-    counts = texts.is_plate | (pattern.isalnum() & texts.is_leading)
-    matches = texts.by_photo((tiers >= SAME_SHAPE) & counts)
-    rows = np.where(counts, rows, np.minimum(rows, _NEAREST))
-    return TypedScores(pattern, rows, matches, texts.by_photo((tiers > 0) & counts) & ~matches)
+    """A pattern fits a group's pooled reading, and so finds all of that group's photos or none."""
+    pattern, plates, groups = tidy(typed), index.cached(GalleryPlates), index.cached(groups_of)
+    tiers = np.append(fit_tiers(pattern, groups.texts), 0)[groups.of_plate]
+    cosines = gram_cosines(index, count_grams(Reading.certain(pattern)))
+    # A photo that by itself reads just as typed is offered, even if its group outvotes it.
+    for plate in np.flatnonzero((tiers == 0) & (cosines > 0.5)).tolist():
+        tiers[plate] = LOOK_ALIKE * (plates.texts[plate].translate(_SHAPES) == pattern.translate(_SHAPES))
+    doubts = 1 - plates.confidences * plates.probabilities
+    scores = np.where(tiers > 0, tiers - _TIER_WIDTH * doubts, _NEAREST * cosines).astype(np.float32)
+    matches = plates.by_photo(tiers >= SAME_SHAPE)
+    return TypedScores(pattern, scores, matches, plates.by_photo(tiers > 0) & ~matches)
 
 
 def fit_tiers(pattern: str, readings: list[str]) -> Floats:
@@ -71,23 +74,27 @@ def fit_tiers(pattern: str, readings: list[str]) -> Floats:
     with another is a look-alike.
     """
     tiers = _fit(pattern, readings)
-    if pattern[0] in _ANY_MARK and may_lack_mark(pattern[1:]):
+    body = pattern[1:]
+    if pattern[0] in _ANY_MARK and (may_lack_mark(body) or (body[:1].isalnum() and not body.isalnum())):
         best = [LOOK_ALIKE if reading.startswith(tuple(_ANY_MARK)) else SAME_SHAPE for reading in readings]
-        tiers = np.maximum(tiers, np.minimum(_fit(pattern[1:], readings), best))
+        tiers = np.maximum(tiers, np.minimum(_fit(body, readings), best))
     return tiers
 
 
 def _fit(pattern: str, readings: list[str]) -> Floats:
     """Each test is stricter than the last, so it need only try what that one let through."""
+    alike = pattern.translate(_LOOK_ALIKES)
+    # A glyph that could not be read may be any letter of another script.
+    alike = "".join(sign if sign.isascii() else f"[{sign}?]" for sign in alike)
     tests: tuple[tuple[float, str, dict[int, int]], ...] = (
-        (INSIDE, f"*{pattern}*", _LOOK_ALIKES),
-        (LOOK_ALIKE, pattern, _LOOK_ALIKES),
-        (SAME_SHAPE, pattern, _SHAPES),
+        (INSIDE, f"*{alike}*", _LOOK_ALIKES),
+        (LOOK_ALIKE, alike, _LOOK_ALIKES),
+        (SAME_SHAPE, pattern.translate(_SHAPES), _SHAPES),
         (EXACT, pattern, {}),
     )
-    tiers, rows = np.zeros(len(readings)), list(range(len(readings)))
+    tiers, rows = np.zeros(len(readings)), [row for row, reading in enumerate(readings) if reading]
     for tier, glob, table in tests:
-        fits = re.compile(f"[{_ANY_MARK}]?" + fnmatch.translate(glob.translate(table))).match
+        fits = re.compile(f"[{_ANY_MARK}]?" + fnmatch.translate(glob)).match
         rows = [row for row in rows if fits(readings[row].translate(table))]
         tiers[rows] = tier
     return tiers

@@ -25,6 +25,9 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.filters["picture"] = picture_address
+_templates.filters["percent"] = lambda share: (
+    "over 99%" if share > 0.99 else "under 1%" if share < 0.01 else f"{share:.0%}"
+)
 _mount = st.components.v2.component(
     "block", js=(STATIC / "block.js").read_text("utf-8"), isolate_styles=False
 )

@@ -8,6 +8,7 @@ from retrieval.choices import Stage
 from retrieval.labels import plain
 from retrieval.search.results import Answer, Result
 from retrieval.settings import Settings
+from retrieval.ui.controls import MAIN, MORE, title_of
 from retrieval.ui.library import Library
 from retrieval.ui.subjects import Described
 
@@ -41,6 +42,14 @@ class Finding:
     def metrics(self, stage: Stage) -> dict[str, float] | None:
         scores = self.library.gallery.grade(self.answer, self.label) if self.label else {}
         return scores[stage].means() if scores else None
+
+    def idle(self, stage: Stage) -> dict[str, list[str]]:
+        """The titles of a stage's settings that have no effect on this search, by the reason."""
+        titles: dict[str, list[str]] = {}
+        for name in (*MAIN[stage], *MORE[stage]):
+            if name in self.answer.idle:
+                titles.setdefault(self.answer.idle[name], []).append(title_of(name))
+        return titles
 
     def journey(self, photo: int) -> dict[Stage, Result]:
         """A gallery photo at each stage."""

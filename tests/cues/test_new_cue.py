@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 
-from retrieval import DEFAULT, Stage
+from retrieval import DEFAULT
 from retrieval.cues import CUES
 from tests.support import ROOT, run_python
 
@@ -87,7 +87,8 @@ def test_a_cue_of_weight_0_is_not_scored_to_rank(gallery, cue, monkeypatch):
     calls = []
     counted = replace(cue, score=lambda *given: calls.append(1) or cue.score(*given))
     monkeypatch.setattr("retrieval.settings.CUES", [counted if each is cue else each for each in CUES])
-    answer = gallery.as_query(0).search(DEFAULT.replace(**{cue.setting: 0}))
-    assert (calls, answer.stages[Stage.RERANK].top(1)[0].shares[cue.name]) == ([], 0)
-    gallery.as_query(0).search(DEFAULT.replace(**{cue.setting: 1}))
+    queries, settings = gallery.query_set(sample=3), DEFAULT.replace(expansion=0)
+    queries.evaluate(settings.replace(**{cue.setting: 0}))
+    assert calls == []
+    queries.evaluate(settings.replace(**{cue.setting: 1}))
     assert calls

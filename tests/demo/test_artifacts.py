@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from retrieval import Encoding, Gallery
-from retrieval.cues import hog, lbp
+from retrieval.cues import colour, hog, lbp
 from retrieval.cues.appearance import similarities
 from retrieval.cues.cue import Search
 from retrieval.folders import find_photos
@@ -60,7 +60,9 @@ def test_fresh_readings_agree_with_the_stored_ones(pairs):
     assert sum(agree(old.plates, new.plates) for old, new in pairs) >= len(pairs) - 2, STALE
 
 
-@pytest.mark.parametrize("table", [*hog.CUE.tables, *lbp.CUE.tables], ids=lambda table: table.name)
+@pytest.mark.parametrize(
+    "table", [hog.CUE.tables[0], lbp.CUE.tables[0], *colour.CUE.tables], ids=lambda table: table.name
+)
 def test_fresh_textures_agree_with_the_stored_ones(pairs, table):
     rows = [[photo.rows(table)[:1].view("u1") for photo in pair] for pair in pairs]
     correlations = [np.corrcoef(old, new)[0, 1] for old, new in rows if len(old) and len(new)]

@@ -130,11 +130,11 @@ def test_another_readers_index_is_searched_as_it_is_until_it_is_renewed(folder, 
 @pytest.mark.parametrize("version", [None, 0], ids=["missing", "older"])
 def test_a_table_is_migrated_from_what_is_stored_and_renewed_from_the_photos(folder, index, version):
     def cues(gallery):
-        results = gallery.as_query(0).search().stages[Stage.RERANK].top(5)
+        results = gallery.as_query(0).search(DEFAULT.replace(region="photo")).stages[Stage.RERANK].top(5)
         return np.array([(r.cues["text"], r.cues["hog"]) for r in sorted(results, key=lambda r: r.path)])
 
     fresh, segments = cues(Gallery.open(index)), json.loads((index / manifest.NAME).read_text())["segments"]
-    for table in (*text.CUE.tables, *hog.CUE.tables):
+    for table in (*text.CUE.tables, hog.CUE.tables[0]):
         stored = segments[0]["tables"].pop(table.name)
         if version is not None:
             segments[0]["tables"][table.name] = stored | {"version": version}

@@ -71,9 +71,14 @@ def test_the_rerank_leaves_the_rest_in_initial_order(queries, kind, chosen, shor
 
 @given(KINDS, SETTINGS)
 @settings(max_examples=30)
-def test_no_setting_sways_a_match(queries, kind, chosen):
+def test_no_setting_sways_a_verdict_or_a_probability(queries, kind, chosen):
     usual, answer = queries[kind].search(), queries[kind].search(chosen)
     assert (answer.verdict, answer.is_match.tolist()) == (usual.verdict, usual.is_match.tolist())
+    assert answer.is_likely.tolist() == usual.is_likely.tolist()
+    chances = [
+        {result.photo: result.probability for result in each.final.top(99)} for each in (usual, answer)
+    ]
+    assert chances[0] == chances[1]
 
 
 @given(KINDS, SETTINGS)

@@ -24,7 +24,7 @@ def fits(pattern, reading):
 @given(PATTERNS, st.lists(READINGS, max_size=30))
 def test_the_exact_tier_is_what_a_plain_matcher_finds(pattern, readings):
     tiers = fit_tiers(tidy(pattern), readings)
-    assert (tiers == EXACT).tolist() == [fits(pattern, reading) for reading in readings]
+    assert (tiers == EXACT).tolist() == [bool(reading) and fits(pattern, reading) for reading in readings]
 
 
 @given(PLATES, st.data())
@@ -66,6 +66,19 @@ def test_a_province_may_be_missing_on_either_side():
     assert fit_tiers("皖*", readings).tolist() == [EXACT, 0, 0, EXACT]
 
 
+def test_a_typed_province_with_wildcards_keeps_readings_without_one():
+    assert fit_tiers("浙A0C*", ["浙A0C573", "A0C573", "新A0C573", "浙B0C573"]).tolist() == [
+        EXACT,
+        SAME_SHAPE,
+        LOOK_ALIKE,
+        0,
+    ]
+
+
+def test_an_unread_glyph_may_be_a_typed_one_of_another_script():
+    assert fit_tiers(tidy("247무5831"), ["247?5831", "247가5831", "24715831"]).tolist() == [LOOK_ALIKE, 0, 0]
+
+
 @pytest.mark.parametrize("typed", ["KT482XM", "kt-482 xm", "KT4?2XM", "KT*", "*482*", "КТ482ХМ"])
 def test_a_typed_plate_finds_its_photos(gallery, typed):
     answer = gallery.search_text(typed)
@@ -79,7 +92,7 @@ def test_a_typed_plate_finds_its_photos(gallery, typed):
 def test_a_near_miss_ranks_first_but_is_no_match(gallery, typed, likely):
     answer = gallery.search_text(typed)
     best = answer.results[0]
-    assert (answer.verdict, answer.matches()) == (Verdict.ABSENT, [])
+    assert (answer.verdict, answer.matches()) == (Verdict.LIKELY if likely else Verdict.ABSENT, [])
     assert (best.label, best.likely) == ("KT482XM", likely)
 
 

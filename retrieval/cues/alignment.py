@@ -1,0 +1,99 @@
+"""Compare a query's reading with gallery readings, character by character."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from retrieval.arrays import Array, Floats, Integers, Mask
+from retrieval.reading.formats import MARKS
+from retrieval.reading.readings import LONGEST, Reading, agreement, align, lengths_of
+
+_EXCUSE = 0.8  # how much of a character is let off where only one of two readings has a mark
+_WARY = 3  # a doubt of a third is already worth a full look at the pictures
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """One row for each gallery reading. The matrices have a column for each of the query's characters."""
+
+    partners: Integers  # the place paired with each character, or -1
+    agreements: Floats  # 0 to 1 for each pair, 0 where unpaired
+    unread: Floats  # 0 to 1: how far either reading is unsure of a character
+    doubts: Floats  # 0 to 1: how much a character needs a look at the pictures
+    score: Floats  # 0 to 1: the share of characters that agree
+    conflict: Floats  # about how many characters surely differ
+    missing: Floats  # how many of those are only cut off the ends of a reading that the other holds
+    moved_gap: Mask  # whether each reading starts a group where the other does not
+
+
+def compare(reading: Reading, rows: Array) -> Comparison:
+    """Align a reading with rows of PLATES."""
+    query, others = reading.characters[:LONGEST], rows["characters"]
+    if not len(query):
+        empty, zeros = np.zeros((len(rows), 0)), np.zeros(len(rows))
+        return Comparison(empty.astype(int), empty, empty, empty, zeros, zeros, zeros, zeros > 0)
+    lengths, table = lengths_of(others), agreement(query, others)
+    partners = align(table, lengths)
+    paired, places = partners >= 0, partners.clip(0)
+    agreements = np.take_along_axis(table, places[..., None], axis=2)[..., 0] * paired
+
+    is_mark, other_is_mark = _is_mark(query), _is_mark(others)
+    both_sure = np.minimum(_sureness(query), np.take_along_axis(_sureness(others), places, axis=1)) * paired
+    # The reader often drops a format's mark or takes it for a letter; only another mark contradicts it.
+    differing = both_sure * (1 - agreements) * (is_mark == np.take_along_axis(other_is_mark, places, axis=1))
+    unpaired, missing = _unpaired(query, others, partners)
+    longer = np.maximum(lengths, len(query))
+    excused = (is_mark.any() != other_is_mark.any(axis=1)) & (longer > 1)
+    moved_gap, is_oddly_spaced = _spacing(reading.gaps[:LONGEST], rows["gaps"], partners)
+    doubts = np.where(is_mark, differing, _WARY * (1 - np.minimum(agreements, both_sure)))
+    return Comparison(
+        partners=partners,
+        agreements=agreements,
+        unread=(1 - both_sure) * ~is_mark,
+        doubts=np.maximum(doubts, is_oddly_spaced).clip(0, 1),
+        score=np.minimum(agreements.sum(axis=1) / (longer - _EXCUSE * excused), 1),
+        conflict=differing.sum(axis=1) + unpaired,
+        missing=missing,
+        moved_gap=moved_gap,
+    )
+
+
+def _unpaired(query: Array, others: Array, partners: Integers) -> tuple[Floats, Floats]:
+    """How many characters surely stand in one reading alone; and how many of those are cut off its ends.
+
+    A reading is only as sure that a character is absent as it is of its own weakest one.
+    """
+    sure, other_sure, exists = _sureness(query), _sureness(others), others["codes"][..., 0] > 0
+    paired, other_paired = partners >= 0, (partners[..., None] == np.arange(LONGEST)).any(axis=1)
+    own = np.minimum(sure, _weakest(other_sure)) * ~paired * ~_is_mark(query)
+    theirs = np.minimum(other_sure, _weakest(sure)) * ~other_paired * ~_is_mark(others)
+    own_ends, their_ends = _outside(paired), _outside(other_paired) & exists
+    is_held = ~(own_ends.any(axis=1) & their_ends.any(axis=1))
+    cut_off = (own * own_ends).sum(axis=1) + (theirs * their_ends).sum(axis=1)
+    return own.sum(axis=1) + theirs.sum(axis=1), cut_off * is_held
+
+
+def _spacing(gaps: Mask, other_gaps: Mask, partners: Integers) -> tuple[Mask, Mask]:
+    """Whether a gap has moved; and the query's characters beside such a gap, or beside a spare character."""
+    follows = np.pad((partners[:, 1:] >= 0) & (partners[:, :-1] >= 0), ((0, 0), (1, 0)))
+    own, theirs = gaps & follows, np.take_along_axis(other_gaps, partners, axis=1) & follows
+    is_moved = np.asarray((own & ~theirs).any(axis=1) & (theirs & ~own).any(axis=1))
+    is_odd = ((own != theirs) & is_moved[:, None]) | (follows & (np.diff(partners, prepend=0) > 1))
+    return is_moved, is_odd | np.roll(is_odd, -1, axis=1)
+
+
+def _outside(paired: Mask) -> Mask:
+    """The places before each row's first paired one, and after its last."""
+    return np.asarray((paired.cumsum(axis=1) == 0) | (paired[:, ::-1].cumsum(axis=1)[:, ::-1] == 0))
+
+
+def _weakest(sureness: Floats) -> Floats:
+    return np.asarray(sureness.min(axis=-1, keepdims=True, initial=1, where=sureness > 0))
+
+
+def _is_mark(characters: Array) -> Mask:
+    return np.isin(characters["codes"][..., 0], MARKS)
+
+
+def _sureness(characters: Array) -> Floats:
+    return np.asarray(characters["probabilities"][..., 0], np.float32) ** 2

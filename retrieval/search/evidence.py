@@ -1,0 +1,123 @@
+"""Measure how a query compares with each of the plates that it might show. No setting plays a part."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from retrieval.arrays import Array, Floats, Integers
+from retrieval.choices import Stage
+from retrieval.cues import appearance, colour, geometry
+from retrieval.cues.alignment import compare
+from retrieval.cues.cue import Search, trust
+from retrieval.cues.gallery_plates import GalleryPlates
+from retrieval.cues.pictures import plate_comparison
+from retrieval.cues.text import counterparts
+from retrieval.cues.textures import picture_trust
+from retrieval.index.tables import confidences
+from retrieval.search.groups import Groups
+from retrieval.search.scorer import Scorer
+from retrieval.settings import DEFAULT
+
+_EXAMINED = 20  # photos for each query
+_OF_ONE_GROUP = 5  # more photos of one plate add little, and would crowd out its rivals
+_CONSIDERED = 200  # the head of the initial search from which they are taken
+_VEHICLE_CUES = (appearance.CUE, geometry.CUE, colour.CUE)
+
+MEASURES = np.dtype(
+    [
+        (name, np.float32)
+        for name in (
+            "plates",  # from 0 to 1: the trust that both are plates
+            "legibility",  # the lower of the two readings' confidences
+            "agreement",  # the share of characters that agree
+            "agreeing",  # their number
+            "conflict",  # about how many characters surely differ
+            "missing",  # how many of those are cut off the ends of a reading that the other holds
+            "unread",  # how many neither reading vouches for
+            "moved_gap",  # 1 if the groups of characters part in different places
+            "picture_trust",  # how much the pictures can tell
+            "picture",  # their similarity by HOG and LBP
+            "doubtful_glyph",  # the greatest shortfall in that of a character that the readings do not settle
+            "worst_glyph",  # the same of any character
+            "appearance",
+            "geometry",
+            "colour",
+        )
+    ]
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """One row for each candidate: a group of plates, or a photo that shows none."""
+
+    groups: Integers  # -1 for such a photo
+    photos: Integers  # the candidate's best photo in the initial search
+    measures: Array  # of MEASURES
+
+
+def gather(scorer: Scorer, groups: Groups) -> list[Evidence]:
+    """The evidence for each of the scorer's searches."""
+    scores = sum(
+        weight * scorer.scores(cue, DEFAULT) for cue, weight in DEFAULT.weights(Stage.INITIAL).items()
+    )
+    scores = np.where(scorer.candidates, scores, -np.inf)
+    photos = np.array(
+        [_examined(search, groups, row) for search, row in zip(scorer.searches, scores, strict=True)]
+    )
+    vehicles = np.stack([scorer.scores(cue, DEFAULT, photos) for cue in _VEHICLE_CUES], axis=2)
+    return [
+        _by_candidate(search, groups, some[search.candidates[some]], looks[search.candidates[some]])
+        for search, some, looks in zip(scorer.searches, photos, vehicles, strict=True)
+    ]
+
+
+def _examined(search: Search, groups: Groups, scores: Floats) -> Integers:
+    """The best photos of the initial search, with few of any one group ahead of the others."""
+    head = np.argpartition(-scores, min(_CONSIDERED, len(scores) - 1))[:_CONSIDERED]
+    head = head[np.lexsort((head, -scores[head]))]
+    keys = _keys(groups, head, counterparts(search, head))
+    earlier = np.tril(keys[:, None] == keys, -1).sum(axis=1)
+    return np.asarray(head[np.argsort(earlier >= _OF_ONE_GROUP, kind="stable")[:_EXAMINED]])
+
+
+def _keys(groups: Groups, photos: Integers, plates: Integers) -> Integers:
+    """Each photo's candidate: its plate's group, or a negative number of its own."""
+    of_plate = np.full(len(photos), -1)
+    of_plate[plates >= 0] = groups.of_plate[plates[plates >= 0]]
+    return np.where(of_plate >= 0, of_plate, -1 - photos)
+
+
+def _by_candidate(search: Search, groups: Groups, photos: Integers, vehicles: Floats) -> Evidence:
+    """Measure each photo. A candidate takes its likest plate's measures, and its photos' best looks."""
+    plates, measures = counterparts(search, photos), np.zeros(len(photos), MEASURES)
+    # A photo's look speaks of its main plate alone; another plate in it is another vehicle's.
+    is_main = np.full(len(photos), not search.plate)
+    if (has_plate := plates >= 0).any():
+        is_main[has_plate] &= search.index.cached(GalleryPlates).is_first[plates[has_plate]]
+        if search.plate is not None:
+            measures[has_plate] = _compare_plates(search, groups, plates[has_plate])
+    keys, firsts = np.unique(each := _keys(groups, photos, plates), return_index=True)
+    is_member = keys[:, None] == each
+    similarity = measures["picture"]
+    best = measures[np.where(is_member, similarity, -np.inf).argmax(axis=1)] if len(keys) else measures
+    for cue, looks in zip(_VEHICLE_CUES, vehicles.T, strict=True):
+        best[cue.name] = np.where(is_member & is_main, looks, 0).max(axis=1, initial=0)
+    return Evidence(np.maximum(keys, -1), photos[firsts], best)
+
+
+def _compare_plates(search: Search, groups: Groups, plates: Integers) -> Array:
+    assert search.plate is not None
+    reading, rows = search.query.plates[search.plate].reading, groups.rows(plates)
+    text, pictures = compare(reading, rows), search.cached(plate_comparison).compare(plates)
+    shortfalls, measures = pictures.shortfalls, np.zeros(len(plates), MEASURES)
+    measures["plates"] = search.plate_trust * trust(rows["probability"])
+    measures["legibility"] = np.minimum(confidences(rows), reading.confidence)
+    measures["agreement"], measures["agreeing"] = text.score, text.agreements.sum(axis=1)
+    measures["conflict"], measures["moved_gap"] = text.conflict, text.moved_gap
+    measures["missing"], measures["unread"] = text.missing, text.unread.sum(axis=1)
+    measures["picture_trust"] = picture_trust(search) * trust(rows["probability"])
+    measures["picture"] = pictures.whole.mean(axis=1)
+    measures["doubtful_glyph"] = (shortfalls * text.doubts).max(axis=1, initial=0)
+    measures["worst_glyph"] = shortfalls.max(axis=1, initial=0)
+    return measures

@@ -1,0 +1,90 @@
+"""The gallery's plates in groups, one for each real plate, whose photos correct each other's readings."""
+
+from collections import Counter
+from functools import cached_property
+
+import numpy as np
+
+from retrieval.arrays import Array, Integers, Mask
+from retrieval.cues.gallery_plates import GalleryPlates
+from retrieval.index.store import Index
+from retrieval.index.tables import readings_of, set_reading
+from retrieval.reading.plates import LEGIBLE
+from retrieval.reading.pooling import pool
+from retrieval.reading.readings import Reading
+
+_MOST_POOLED = 40  # a group's clearest readings; more would not change the vote
+
+
+class Groups:
+    """Get an index's own with `retrieval.search.grouping.groups_of`."""
+
+    def __init__(self, index: Index, identifiers: Integers) -> None:
+        """`identifiers` is (gallery plates,): equal within a group, and 0 for what is no plate."""
+        self._plates = index.cached(GalleryPlates)
+        grouped = np.flatnonzero(identifiers)
+        self.of_plate: Integers = np.full(len(identifiers), -1, np.int32)
+        self.of_plate[grouped] = np.unique(identifiers[grouped], return_inverse=True)[1]
+        self._members = grouped[np.lexsort((-self._plates.confidences[grouped], self.of_plate[grouped]))]
+        self._starts = np.cumulative_sum(np.bincount(self.of_plate[grouped]), include_initial=True)
+        self.clearest: Integers = self._members[self._starts[:-1]]  # each group's most confidently read plate
+        self.is_read: Mask = self._plates.confidences[self.clearest] >= LEGIBLE
+        self._pooled: dict[int, Reading] = {}
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    @property
+    def sizes(self) -> Integers:
+        return np.diff(self._starts)
+
+    def members(self, group: int) -> Integers:
+        """A group's plates, the most confidently read first."""
+        return self._members[self._starts[group] : self._starts[group + 1]]
+
+    def photos(self, group: int) -> list[int]:
+        return list(np.unique(self._plates.owners[self.members(group)]).tolist())
+
+    def reading(self, group: int) -> Reading:
+        """What a group's photos read together."""
+        if group not in self._pooled:
+            self._pooled[group] = pool(readings_of(self._plates.rows(self.members(group)[:_MOST_POOLED])))
+        return self._pooled[group]
+
+    def rows(self, plates: Integers) -> Array:
+        """Some plates' rows of PLATES, each with its group's pooled reading in place of its own."""
+        rows = self._plates.rows(plates)
+        for place, group in enumerate(self.of_plate[plates].tolist()):
+            if group >= 0 and self._starts[group + 1] - self._starts[group] > 1:
+                set_reading(rows[place], self.reading(group))
+        return rows
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """(groups,) each one's pooled reading."""
+        own, groups = self._plates.texts, self.of_plate.tolist()
+        texts = [own[plate] for plate in self.clearest.tolist()]
+        mixed = {
+            group for text, group in zip(own, groups, strict=True) if group >= 0 and text != texts[group]
+        }
+        for group in mixed:
+            texts[group] = self.reading(group).text
+        return texts
+
+    def texts_of(self, plates: Integers) -> list[str | None]:
+        """Some plates' pooled readings; None for -1, for what is no plate, and for an illegible plate."""
+        groups = [int(self.of_plate[plate]) if plate >= 0 else -1 for plate in plates.tolist()]
+        return [self.texts[group] if group >= 0 and self.is_read[group] else None for group in groups]
+
+    def by_name(self) -> dict[str | None, list[int]]:
+        """Each group's photos, by its reading. None holds the photos in which no plate was read.
+
+        Different plates can read alike, and then the later ones are numbered.
+        """
+        named: dict[str | None, list[int]] = {}
+        uses = Counter[str]()
+        for group in np.flatnonzero(self.is_read).tolist():
+            uses[text := self.texts[group]] += 1
+            named[text if uses[text] == 1 else f"{text} ({uses[text]})"] = self.photos(group)
+        unnamed = np.flatnonzero(~self._plates.by_photo(np.append(self.is_read, False)[self.of_plate]))
+        return named | {None: unnamed.tolist()} if len(unnamed) else named

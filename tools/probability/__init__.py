@@ -1,0 +1,1 @@
+"""Fit the probability that two photos show the same plate."""
