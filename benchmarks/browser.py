@@ -22,6 +22,14 @@ from retrieval.locations import APP, ROOT
 PATIENCE = 90  # seconds; only a failure waits this long
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
+_IS_SETTLED = """() => {
+    const drawn = document.querySelector('.block footer')?.dataset.address;
+    const same = address => new URLSearchParams(address).toString();
+    return drawn !== undefined && same(drawn) === same(location.search)
+        && document.querySelector('[data-test-script-state=notRunning]')
+        && !document.querySelector('.job, [data-stale=true], [data-testid=stSkeleton]');
+}"""
+
 expect.set_options(timeout=1000 * PATIENCE)
 
 
@@ -101,9 +109,29 @@ class Visit:
         self.page.goto(url)
 
     def settle(self) -> None:
-        """Wait for the end of the run that has begun."""
-        expect(self.page.locator(".block footer")).to_be_attached()
-        expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+        """Wait until the page has drawn what its address says, and no job is running."""
+        self.page.wait_for_function(_IS_SETTLED, polling=50)
+
+    @contextmanager
+    def step(self) -> Iterator[None]:
+        """Wait for the outcome of an action that changes the address."""
+        before = self.page.url
+        yield
+        expect(self.page).not_to_have_url(before)
+        self.settle()
+
+    def click(self, name: str) -> None:
+        with self.step():
+            self.button(name).click()
+
+    def type(self, title: str, text: str) -> None:
+        with self.step():
+            self.page.get_by_role("textbox", name=title).fill(text)
+            self.page.keyboard.press("Enter")
+
+    def back(self) -> None:
+        with self.step():
+            self.page.go_back()
 
     def button(self, name: str) -> Locator:
         """Whether Streamlit has made it a button, a choice or a tab."""
@@ -112,11 +140,9 @@ class Visit:
         )
 
     def go_to(self, title: str) -> None:
-        self.page.locator("header, .st-key-phone-navigation").get_by_role("link", name=title).click()
-        marker = {"Search": ".verdict", "Tune": ".heat", "Gallery": ".group", "Characters": ".accuracy"}[
-            title
-        ]
-        expect(self.page.locator(f"{marker}, [data-testid=stAlert], .problem").first).to_be_visible()
+        link = self.page.get_by_role("navigation").get_by_role("link", name=title)
+        link.click()
+        expect(link).to_have_attribute("aria-current", "page")
         self.settle()
 
     def slider(self, title: str) -> Locator:

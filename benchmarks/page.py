@@ -20,7 +20,7 @@ from playwright.sync_api import Browser, expect
 from benchmarks.browser import Server, Visit, chromium, peak_megabytes, serving
 from retrieval import DEFAULT, Gallery, build
 from retrieval.locations import DEMO_INDEX
-from retrieval.ui.links import to_parameters
+from retrieval.ui.links import settings_parameters
 
 TARGETS = {
     "start_seconds": 6,
@@ -72,7 +72,7 @@ def wrong_answers(browser: Browser, server: Server, gallery: Gallery) -> int:
     """Visitors with their own settings upload different photos, of one name, at once."""
     photos = [gallery.thumbnail(photo) for photo in np.linspace(0, len(gallery) - 1, VISITORS, dtype=int)]
     settings = [DEFAULT.replace(hog_weight=number / 4, results=5 + number) for number in range(VISITORS)]
-    visits = [Visit(browser, f"{server.url}/?{urlencode(to_parameters(each, None))}") for each in settings]
+    visits = [Visit(browser, f"{server.url}/?{urlencode(settings_parameters(each))}") for each in settings]
     for visit in visits:
         visit.open_uploader()
     for visit, photo in zip(visits, photos, strict=True):

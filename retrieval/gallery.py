@@ -226,12 +226,12 @@ class Gallery:
         return groups
 
     def grade(self, answer: Answer, label: str) -> dict[Stage, Scores]:
-        """One answer's metrics at each stage's k. It is empty if the gallery has nothing to find."""
+        """One answer's metrics at each stage, all at the final k. It is empty if there is nothing to find."""
         right = np.zeros(len(self), bool)
         if self.labels.source is not LabelSource.NONE:
             right[self.groups.get(plain(label), [])] = True
         hits = {stage: right[ranking.photos][None] for stage, ranking in answer.stages.items()}
-        return {stage: Scores.of(hit, answer.stages[stage].shown) for stage, hit in hits.items() if hit.any()}
+        return {stage: Scores.of(hit, answer.final.shown) for stage, hit in hits.items() if hit.any()}
 
     def evaluate(
         self,

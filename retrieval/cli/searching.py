@@ -95,6 +95,10 @@ def _show_answer(answer: Record) -> None:
         for result in answer["results"]
     ]
     print_table("", ("Rank", "Photo", "Reads", "Score", ""), rows)
+    if total := answer["matches"]:
+        listed = sum(result["match"] for result in answer["results"])
+        rest = f"; {listed} are listed, and --top lists more" if listed < total else ""
+        print_line(f"{total} {'photo matches' if total == 1 else 'photos match'} the plate{rest}.")
 
 
 def _standing(result: Record) -> str:

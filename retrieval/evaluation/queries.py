@@ -113,7 +113,8 @@ class QuerySource:
         return Evaluation(names, stages, self.note, (*skipped, *self._problems), self._reading_scores())
 
     def prepare(self, progress: Progress) -> QuerySet:
-        return QuerySet(list(self._describe(progress)), self._gallery_labels, self.note)
+        queries = list(self._describe(progress))
+        return QuerySet(queries, self._gallery_labels, self.note, self._usable - len(self._chosen))
 
     def _reading_scores(self) -> ReadingScores | None:
         if isinstance(self._labels, StandIns):

@@ -25,9 +25,14 @@ class LabelledQuery:
 class QuerySet:
     """Queries that are ranked together, each over the whole gallery. Threads may evaluate one at once."""
 
-    def __init__(self, queries: Sequence[LabelledQuery], gallery_labels: Integers, note: str = "") -> None:
-        """`gallery_labels` holds the number of each gallery photo's label."""
-        self.queries, self.note = queries, note
+    def __init__(
+        self, queries: Sequence[LabelledQuery], gallery_labels: Integers, note: str = "", unsampled: int = 0
+    ) -> None:
+        """`gallery_labels` holds the number of each gallery photo's label.
+
+        `unsampled` counts the queries that were left out because these are a sample.
+        """
+        self.queries, self.note, self.unsampled = queries, note, unsampled
         self.labels = np.array([query.label for query in queries])
         self._scorer = Scorer([query.search for query in queries])
         self._right = (gallery_labels == self.labels[:, None]) & self._scorer.candidates

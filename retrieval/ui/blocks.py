@@ -4,16 +4,18 @@ That keeps a rerun fast. Templates escape every value, so this is also the only 
 a label or an error message reaches the page: Streamlit's own text elements would read it as Markdown.
 """
 
+import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 import streamlit as st
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from retrieval.errors import PlateSearchError
+from retrieval.errors import PlateSearchError, SettingsError
 from retrieval.progress import Progress
 from retrieval.ui.pictures import picture_address
+from retrieval.ui.visitor import current_visitor
 
 STATIC = Path(__file__).with_name("static")
 
@@ -24,6 +26,7 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
+_templates.globals["offer"] = lambda **changes: json.dumps(changes, default=vars)
 _templates.filters["picture"] = picture_address
 _templates.filters["percent"] = lambda share: (
     "over 99%" if share > 0.99 else "under 1%" if share < 0.01 else f"{share:.0%}"
@@ -33,18 +36,25 @@ _mount = st.components.v2.component(
 )
 
 
-def block(template: str, key: str | None = None, **values: object) -> object:
-    """Returns what was just clicked, or None. Templates offer a value with `data-pick="{{ offer(…) }}"`."""
-    offers: dict[str, object] = {}
+def block(template: str, key: str | None = None, **values: object) -> None:
+    """Draw a template. In it, `data-pick="{{ offer(field=value) }}"` makes a click change the view.
 
-    def offer(value: object) -> str:
-        offers[number := str(len(offers))] = value
-        return number
+    The browser holds each offer's changes, so a click means what was on screen, even after an update.
+    """
+    key = f"block-{key or template}"
 
-    html = _templates.get_template(f"{template}.html").render(values, offer=offer)
+    def apply() -> None:
+        with suppress(ValueError, TypeError, SettingsError):  # no offer of ours is malformed
+            current_visitor().change(**json.loads(st.session_state[key]["pick"]))
+
+    html = _templates.get_template(f"{template}.html").render(values)
     html = html.encode(errors="replace").decode()  # a file name need not be valid Unicode
-    result = _mount(key=f"block-{key or template}", data={"html": html}, on_pick_change=lambda: None)
-    return offers.get(str(result.get("pick")))
+    _mount(key=key, data={"html": html}, on_pick_change=apply)
+
+
+def place_for(is_shown: bool, key: str | None = None) -> AbstractContextManager[object]:
+    """A container for a part that comes and goes. What follows keeps its place, and is not drawn afresh."""
+    return st.container(key=key) if is_shown else st.empty()
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from retrieval.choices import Encoding, Region, Stage
 from retrieval.cues import CUES
 from retrieval.settings import PRESETS, Settings, bounds
 from retrieval.ui.visitor import Visitor
+from retrieval.ui.widgets import bound
 
 
 def _of_cues(stage: Stage, prominent: bool) -> list[str]:
@@ -69,34 +70,27 @@ def stage_panels(visitor: Visitor) -> Iterator[Stage]:
 def show_presets(visitor: Visitor) -> None:
     presets = PRESETS | {"default": visitor.default}
     current = next((name for name, settings in presets.items() if settings == visitor.settings), None)
-    key = f"preset-{current}-{visitor.revision}"
     st.segmented_control(
         "Preset",
         presets,
-        default=current,
         required=True,
         format_func=str.capitalize,
-        key=key,
-        on_change=lambda: visitor.adopt(presets[st.session_state[key]]),
         help="Default reads the plate. Classic is the published method, which goes by appearance alone.",
+        **bound("preset", current, "default", lambda name: {"settings": presets[name]}),
     )
     st.button(
         "Reset",
         icon=":material/restart_alt:",
         type="tertiary",
         help="Put every setting back to its default.",
-        on_click=visitor.adopt,
-        args=(visitor.default,),
+        on_click=lambda: visitor.change(settings=visitor.default),
     )
 
 
 def show_share(visitor: Visitor) -> None:
     with st.popover("Share", icon=":material/share:", help="A link to this, or the settings as a file."):
-        st.caption(
-            "This link restores every setting, and the example, gallery photo or typed plate. "
-            "It carries no upload and no private gallery."
-        )
-        link = f"{st.context.url or ''}?{urlencode(visitor.link_parameters())}"
+        st.caption("This link restores what you see. It carries no upload and no private gallery.")
+        link = f"{st.context.url or ''}?{urlencode(visitor.address.parameters(visitor.view))}"
         st.code(link, language=None, wrap_lines=True)
         st.download_button(
             "Download the settings",
@@ -110,22 +104,17 @@ def show_share(visitor: Visitor) -> None:
 
 
 def _control(visitor: Visitor, name: str) -> None:
-    value, key = getattr(visitor.settings, name), f"{name}-{visitor.revision}"
-
-    def apply() -> None:
-        visitor.settings = visitor.settings.replace(**{name: st.session_state[key]})
-
-    field = Settings.model_fields[name]
-    common: dict[str, Any] = {"label": field.title, "help": field.description, "key": key, "on_change": apply}
+    value, field = getattr(visitor.settings, name), Settings.model_fields[name]
+    common: dict[str, Any] = {"label": field.title, "help": field.description}
     if isinstance(value, bool):
-        st.toggle(value=value, **common)
+        st.toggle(**common, **bound(name, value))
     elif isinstance(value, StrEnum):
-        options = list(type(value))
+        common |= bound(name, value, "default")
         st.segmented_control(
-            options=options, default=value, required=True, format_func=_OPTIONS.__getitem__, **common
+            options=list(type(value)), required=True, format_func=_OPTIONS.__getitem__, **common
         )
     else:
         number = int if field.annotation is int else float
         low, high = map(number, bounds(name))
         step = 1 if number is int else (high - low) / _SLIDER_STEPS
-        st.slider(min_value=low, max_value=high, value=number(value), step=step, **common)
+        st.slider(min_value=low, max_value=high, step=step, **common, **bound(name, number(value)))

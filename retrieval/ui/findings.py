@@ -1,16 +1,19 @@
 """One search, with what the page needs to show it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from retrieval.arrays import Integers
 from retrieval.choices import Stage
 from retrieval.labels import plain
 from retrieval.search.results import Answer, Result
 from retrieval.settings import Settings
 from retrieval.ui.controls import MAIN, MORE, title_of
 from retrieval.ui.library import Library
-from retrieval.ui.subjects import Described
+from retrieval.ui.queries import QueryPhoto, plate_like
+from retrieval.ui.view import View
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,17 +21,28 @@ class Finding:
     library: Library
     settings: Settings
     answer: Answer
-    photo: Described | None = None  # None for a typed plate
+    photo: QueryPhoto | None = None  # None for a typed plate
     plate: int | None = None  # the visitor's pick among the photo's plates
+    given_label: str = ""  # the plate that the visitor says it is
 
     @classmethod
-    def of(cls, library: Library, settings: Settings, photo: Described, plate: int | None) -> "Finding":
-        return cls(library, settings, photo.query.search(settings, plate), photo, plate)
+    def of(cls, library: Library, settings: Settings, photo: QueryPhoto, view: View) -> "Finding":
+        answer = photo.query.search(settings, view.plate)
+        return cls(library, settings, answer, photo, view.plate, view.label.strip())
 
     @property
     def label(self) -> str | None:
-        """A photo is filed under its main plate, so the label says nothing of a search for another."""
-        return self.photo.label if self.photo and not self.plate else None
+        """A photo is filed under one plate, so its label says nothing of a search for another."""
+        if self.given_label or not (self.photo and self.photo.label):
+            return self.given_label or None
+        labelled = plate_like(self.photo.query.plates, self.photo.label)
+        return self.photo.label if self.plate is None or labelled in (None, self.plate) else None
+
+    @cached_property
+    def finds(self) -> Integers:
+        """The places, in the final ranking, of the photos that match and then of those that are likely."""
+        photos, masks = self.answer.final.photos, (self.answer.is_match, self.answer.is_likely)
+        return np.concatenate([np.flatnonzero(mask[photos]) for mask in masks])
 
     @property
     def plates(self) -> list[int]:
@@ -51,9 +65,10 @@ class Finding:
                 titles.setdefault(self.answer.idle[name], []).append(title_of(name))
         return titles
 
-    def journey(self, photo: int) -> dict[Stage, Result]:
-        """A gallery photo at each stage."""
+    def by_stage(self, photo: int) -> dict[Stage, Result]:
+        """A gallery photo at each stage. It is empty for one that is left out of the search."""
         return {
-            stage: ranking.at(np.flatnonzero(ranking.photos == photo))[0]
+            stage: result
             for stage, ranking in self.answer.stages.items()
+            for result in ranking.at(np.flatnonzero(ranking.photos == photo))
         }

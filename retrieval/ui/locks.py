@@ -10,14 +10,14 @@ describing = threading.Lock()
 """Held while one photo is decoded and described, which uses every core anyway."""
 
 _long_jobs = threading.Lock()
-_PATIENCE = 0.5  # seconds between reports, each of which lets Streamlit stop a visitor who has moved on
+_PATIENCE = 0.5  # seconds between reports, at each of which a job can be cancelled
 
 
 @contextmanager
 def long_job(progress: Progress) -> Iterator[None]:
-    """Wait until no other gallery is being built and no other query set described."""
+    """Wait until no other gallery is being built, and no other queries are being scored."""
     while not _long_jobs.acquire(timeout=_PATIENCE):
-        progress("Waiting for another visitor's job", 0, 1)
+        progress("Waiting for another job", 0, 1)
     try:
         yield
     finally:

@@ -6,7 +6,7 @@ import shutil
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -26,8 +26,16 @@ _RETRY_MINUTES = 1
 _galleries: dict[str, tuple[Library, TemporaryDirectory[str], threading.Timer]] = {}
 
 
-def make(files: Files, models: Path | None, progress: Progress) -> tuple[str, BuildReport]:
-    """Index photos, or one zip of them. Returns the new gallery's key."""
+@dataclass(frozen=True)
+class Receipt:
+    """What its maker holds of a gallery."""
+
+    key: str
+    skipped: tuple[str, ...]  # a line for each file that was left out
+
+
+def make(files: Files, models: Path | None, progress: Progress) -> Receipt:
+    """Index photos, or one zip of them."""
     with locks.long_job(progress), ExitStack() as on_failure:
         home = TemporaryDirectory(prefix="plate-search-")
         on_failure.callback(_delete, home)
@@ -39,7 +47,7 @@ def make(files: Files, models: Path | None, progress: Progress) -> tuple[str, Bu
         expiry.start()
         for oldest in list(_galleries)[:-MOST_GALLERIES]:
             discard(oldest)
-    return key, report
+    return Receipt(key, report.skipped)
 
 
 def find(key: str | None) -> Library | None:

@@ -1,19 +1,28 @@
-"""What every page has around it: the look, the navigation, the link in the address bar and the footer."""
+"""What every page has around it: the look, the menu, the running jobs and the footer."""
 
 import streamlit as st
 
-from retrieval.ui.blocks import STATIC, block, problems_shown
+from retrieval.ui import private
+from retrieval.ui.background import show_jobs
+from retrieval.ui.blocks import STATIC, block, place_for, problems_shown
 from retrieval.ui.internals import stop_address_lookups
 from retrieval.ui.limits import limit_memory
 from retrieval.ui.pages.characters import show_characters
 from retrieval.ui.pages.gallery import show_gallery
-from retrieval.ui.pages.search import search_page
+from retrieval.ui.pages.search import show_search
 from retrieval.ui.pages.tune import show_tune
-from retrieval.ui.visitor import admit_visitor
+from retrieval.ui.view import Page
+from retrieval.ui.visitor import Visitor, begin_run
 
 _LOGO = (STATIC / "logo.svg").read_text("utf-8")
 _ICON = (STATIC / "icon.svg").read_text("utf-8")  # a Material icon would be fetched from Google
 _STYLE = "".join(sheet.read_text("utf-8") for sheet in sorted(STATIC.glob("*.css")))
+_PAGES = {  # each with the name of its Material icon
+    Page.SEARCH: (show_search, "search"),
+    Page.TUNE: (show_tune, "tune"),
+    Page.GALLERY: (show_gallery, "photo_library"),
+    Page.CHARACTERS: (show_characters, "font_download"),
+}
 
 
 def show_site() -> None:
@@ -22,20 +31,39 @@ def show_site() -> None:
     st.set_page_config(page_title="Plate Search", page_icon=_ICON, layout="wide")
     st.logo(_LOGO, size="large")
     st.html(f"<style>{_STYLE}</style>")
-    pages = [
-        search_page(),
-        st.Page(show_tune, title="Tune", icon=":material/tune:", url_path="tune"),
-        st.Page(show_gallery, title="Gallery", icon=":material/photo_library:", url_path="gallery"),
-        st.Page(show_characters, title="Characters", icon=":material/font_download:", url_path="characters"),
-    ]
-    page = st.navigation(pages, position="top")
-    with st.container(horizontal=True, wrap=False, gap=None, key="phone-navigation"):
-        for each in pages:
-            st.page_link(each)
+    page_of_path = _page_of_path()
     with problems_shown("site"):
-        visitor = admit_visitor()
-        with problems_shown("page"):
-            page.run()
-        block("footer", library=visitor.library, is_private=bool(visitor.private_key))
-        if st.query_params.to_dict() != (parameters := visitor.link_parameters()):
-            st.query_params.from_dict(parameters)
+        visitor = begin_run(page_of_path)
+        view, parameters = visitor.view, visitor.address.parameters(visitor.view)
+        icons = {page: icon for page, (_, icon) in _PAGES.items()}
+        block("menu", icons=icons, current=view.page, parameters=parameters)
+        jobs = st.container(key="jobs")
+        # Each page has a place of its own, so that none of the last one lingers while the next is drawn.
+        places = {page: place_for(page is view.page, f"page-{page}") for page in Page}
+        is_private = visitor.private_library(view.gallery) is not None
+        with places[view.page], problems_shown("page"):
+            if view.gallery and not is_private:
+                _out_of_reach(visitor)
+            else:
+                _PAGES[view.page][0](visitor)
+        with jobs:
+            show_jobs(visitor)
+        block("footer", library=visitor.library, is_private=is_private, address=visitor.address.current)
+
+
+def _page_of_path() -> Page:
+    """A path such as `/tune` opens that page. From then on the page is a parameter like any other.
+
+    Streamlit's own change of page would make two history entries: one for the path, one for the parameters.
+    """
+    paths = [st.Page(lambda: None, title=page, url_path=page, default=page is Page.SEARCH) for page in Page]
+    return Page(st.navigation(paths, position="hidden").title)
+
+
+def _out_of_reach(visitor: Visitor) -> None:
+    line = (
+        "This address is of a private gallery, which is not here. It has been deleted, has expired after "
+        f"{private.MINUTES} minutes, or belongs to another visit: a link or a reload cannot reach one."
+    )
+    block("notice", "out-of-reach", lines=[line], is_problem=True)
+    st.button("Open the shared gallery", type="primary", on_click=visitor.leave_private_gallery)

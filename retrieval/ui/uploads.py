@@ -1,11 +1,13 @@
-"""Take files from a visitor without leaving them in the server's memory."""
+"""Take files from a visitor without leaving them in Streamlit's memory."""
 
 from collections.abc import Callable
 
 import streamlit as st
 
 from retrieval.ui import internals
-from retrieval.ui.subjects import Kind, Subject
+from retrieval.ui.queries import Kind, QueryName
+from retrieval.ui.recent import Upload
+from retrieval.ui.visitor import current_visitor
 
 _PHOTO_MEGABYTES = 40
 
@@ -21,7 +23,17 @@ def forget_uploads() -> None:
     internals.drop_uploaded_files()
 
 
-def photo_uploader(label: str, receive: Callable[[Subject], None]) -> None:
+def as_query(upload: Upload) -> None:
+    visitor = current_visitor()
+    visitor.change(query=QueryName(Kind.UPLOAD, visitor.uploads.add(upload, [visitor.view.character])))
+
+
+def as_character(upload: Upload) -> None:
+    visitor = current_visitor()
+    visitor.change(character=visitor.uploads.add(upload, [visitor.view.query.name]))
+
+
+def photo_uploader(label: str, receive: Callable[[Upload], None] = as_query) -> None:
     """Any file is let through, since its content and not its name says whether it is a photo."""
     key = fresh_key(label)
     st.file_uploader(
@@ -34,19 +46,19 @@ def photo_uploader(label: str, receive: Callable[[Subject], None]) -> None:
     )
 
 
-def camera(label: str, receive: Callable[[Subject], None]) -> None:
+def camera(label: str) -> None:
     key = fresh_key(label)
     st.camera_input(
         label,
         key=key,
         help="Browsers offer the camera only on localhost and over HTTPS.",
         on_change=_hand_over,
-        args=(key, receive),
+        args=(key, as_query),
         width=420,
     )
 
 
-def _hand_over(key: str, receive: Callable[[Subject], None]) -> None:
+def _hand_over(key: str, receive: Callable[[Upload], None]) -> None:
     if file := st.session_state[key]:
-        receive(Subject(Kind.UPLOAD, file.name, file.getvalue()))
+        receive(Upload(file.name, file.getvalue()))
         forget_uploads()

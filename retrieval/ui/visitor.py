@@ -1,59 +1,57 @@
-"""What the server remembers: one library for everybody, and each visitor's own choices."""
+"""What the server remembers: one library for everybody, and each visitor's view, uploads and jobs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import streamlit as st
 
 from retrieval.gallery import Gallery
 from retrieval.locations import DEMO_INDEX, DEMO_QUERIES
 from retrieval.settings import Settings
-from retrieval.ui import access, internals, links, private
+from retrieval.ui import access, internals, private
+from retrieval.ui.address import Address
 from retrieval.ui.deployment import Deployment, read_deployment
+from retrieval.ui.jobs import Job
 from retrieval.ui.library import Library
-from retrieval.ui.subjects import Described, Kind, Subject
+from retrieval.ui.queries import Kind, QueryPhoto
+from retrieval.ui.recent import RecentUploads
+from retrieval.ui.view import Page, View
 
 
 @dataclass
 class Visitor:
     deployment: Deployment
-    library: Library
     default: Settings
-    settings: Settings
-    baseline: Settings  # what the Tune page compares with
-    subject: Subject
-    plate: int | None = None  # which of the query's plates to look for, if the visitor has picked one
-    private_key: str | None = None  # of the gallery that the visitor has made
-    revision: int = 0  # of the settings; see `adopt`
-    _upload: Described | None = None
+    view: View
+    library: Library  # the view's gallery, or the shared one while that cannot be reached
+    address: Address = field(default_factory=Address)
+    uploads: RecentUploads = field(default_factory=RecentUploads)
+    galleries: dict[str, private.Receipt] = field(default_factory=dict)  # the visitor's own, by token
+    jobs: dict[str, Job] = field(default_factory=dict)  # by title
 
-    def adopt(self, settings: Settings) -> None:
-        """Change the settings from outside their controls, which a new revision makes start afresh."""
-        self.settings = settings
-        self.revision += 1
+    @property
+    def settings(self) -> Settings:
+        return self.view.settings
 
-    def ask(self, subject: Subject) -> None:
-        self.subject, self.plate, self._upload = subject, None, None
+    def change(self, **changes: object) -> None:
+        """Change the view. Call it from a callback, or else follow it with `st.rerun()`."""
+        self.view = self.view.replace(**changes)
 
-    def described(self) -> Described:
-        """The subject, which must be a photo. An upload is remembered here alone, out of others' reach."""
-        if self.subject.kind is not Kind.UPLOAD:
-            return self.library.describe(self.subject)
-        self._upload = self._upload or self.library.describe_upload(self.subject)
-        return self._upload
+    def go_to(self, view: View) -> None:
+        self.view = view
 
-    def move_to(self, library: Library) -> None:
-        """Keep the subject wherever the library has it."""
-        if library is not self.library:
-            self.library = library
-            self.ask(self.subject if library.holds(self.subject) else library.opening)
+    def query_photo(self) -> QueryPhoto:
+        """The view's query, which must be no typed plate. An upload is kept out of others' reach."""
+        query = self.view.query
+        if query.kind is Kind.UPLOAD:
+            return self.uploads.describe(query.name, self.library)
+        return self.library.describe(query)
 
-    def follow_link(self, parameters: dict[str, str]) -> None:
-        self.adopt(links.read_settings(parameters, self.default))
-        if (subject := links.read_subject(parameters)) and self.library.holds(subject):
-            self.ask(subject)
+    def private_library(self, token: str) -> Library | None:
+        """None if that gallery is another visit's, or has expired."""
+        return private.find(self.galleries[token].key) if token in self.galleries else None
 
-    def link_parameters(self) -> dict[str, str]:
-        return links.to_parameters(self.settings, None if self.private_key else self.subject)
+    def leave_private_gallery(self) -> None:
+        self.view = self.view.in_gallery("", _shared_library(self.deployment).opening)
 
 
 def current_visitor() -> Visitor:
@@ -61,19 +59,22 @@ def current_visitor() -> Visitor:
     return visitor
 
 
-def admit_visitor() -> Visitor:
-    """Begin a run: meet a new visitor, and notice an updated index or an expired private gallery."""
+def begin_run(page: Page) -> Visitor:
+    """Bring the visitor's view and the address into step. `page` is the one that the address's path names."""
     if is_new := "visitor" not in st.session_state:
         st.session_state["visitor"] = _new_visitor()
     visitor = current_visitor()
-    own = private.find(visitor.private_key)
-    if visitor.private_key and not own:
-        visitor.private_key = None
-        st.toast("Your private gallery has expired, so this is the shared one again.", duration="long")
-    visitor.move_to(own or _shared_library(visitor.deployment))
-    # At any other time the address may lag behind the sliders. This makes the browser's Back an undo.
+    shared = _shared_library(visitor.deployment)
+    shared.refresh_queries()
+    start = View(page=page, query=shared.opening, settings=visitor.default)
+    # At any other time the address may lag behind the view.
     if is_new or internals.is_history_navigation():
-        visitor.follow_link(st.query_params.to_dict())
+        visitor.view = visitor.address.read(start)
+    else:
+        visitor.address.write(visitor.view, start)
+    visitor.library = visitor.private_library(visitor.view.gallery) or shared
+    for job in visitor.jobs.values():
+        job.begin_run()
     return visitor
 
 
@@ -81,7 +82,7 @@ def _new_visitor() -> Visitor:
     deployment = read_deployment()
     access.check_visitor(deployment)
     library, default = _shared_library(deployment), deployment.default_settings()
-    return Visitor(deployment, library, default, settings=default, baseline=default, subject=library.opening)
+    return Visitor(deployment, default, View(query=library.opening, settings=default), library)
 
 
 @st.cache_resource(

@@ -66,7 +66,7 @@ def test_a_presenter_tells_the_story(arrive, demo, opening):
     plate = example("day").parent.name
     visit.page.get_by_role("textbox", name="Type a plate").fill(f"{plate[:2].lower()}-?{plate[3:]}")
     visit.page.keyboard.press("Enter")
-    expect(visit.page.locator(".typed .card").first).to_have_attribute("title", re.compile(f"^{plate}/"))
+    expect(visit.page.locator(".all-finds .card").first).to_have_attribute("title", re.compile(f"^{plate}/"))
 
 
 def test_an_upload_is_found_and_a_slider_reorders_it(arrive, demo):
@@ -81,7 +81,7 @@ def test_an_upload_is_found_and_a_slider_reorders_it(arrive, demo):
     visit.expect_order(moved)
     visit.page.wait_for_url(re.compile("hog_weight=2"))
     assert "mine" not in visit.page.url
-    results = json.loads(download(visit, "Download", "As JSON").read_text())["results"]
+    results = json.loads(download(visit, "Download", "The final ranking as JSON").read_text())["results"]
     assert [result["path"] for result in results] == moved
 
     visit.button("Reset").click()
@@ -166,7 +166,7 @@ def test_names_stay_plain_text_and_an_index_change_is_picked_up(arrive, tmp_path
     with serving(photos, "--index", index) as server:
         visit = arrive(server.url)
         expect(visit.page.locator(".summary")).to_contain_text(HOSTILE)
-        with download(visit, "Download", "As CSV").open(encoding="utf-8-sig") as file:
+        with download(visit, "Download", "The final ranking as CSV").open(encoding="utf-8-sig") as file:
             assert next(csv.DictReader(file))["path"].startswith(f"'{HOSTILE}")
         visit.cards().first.click()
         expect(visit.page.locator(".name")).to_contain_text(HOSTILE)

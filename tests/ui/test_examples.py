@@ -9,8 +9,8 @@ from retrieval import DEFAULT, Stage, Verdict
 from retrieval.locations import DEMO_QUERIES
 from retrieval.progress import silent
 from retrieval.settings import bounds
+from retrieval.ui.evaluator import Evaluator
 from retrieval.ui.examples import EXAMPLES, OPENING, QUERY_SETS
-from retrieval.ui.library import Library
 
 
 def shown(answer, stage=Stage.EXPANSION):
@@ -52,5 +52,5 @@ def test_the_stranger_is_absent(demo):
 
 
 def test_the_first_heat_map_is_not_flat(demo):
-    study = Library(demo, DEMO_QUERIES, is_demo=True).study(next(iter(QUERY_SETS)), silent)
-    assert np.ptp(study.heat_map(DEFAULT, "hog_weight", "lbp_weight", Stage.EXPANSION, silent)) >= 0.01
+    evaluator = Evaluator(demo, DEMO_QUERIES, next(iter(QUERY_SETS.values())), silent)
+    assert np.ptp(evaluator.heat_map(DEFAULT, "hog_weight", "lbp_weight", Stage.EXPANSION, silent)) >= 0.01

@@ -6,8 +6,8 @@ from retrieval import Settings
 from retrieval.settings import bounds
 from retrieval.ui.charts import Chart, Line
 from retrieval.ui.controls import MAIN, MORE
+from retrieval.ui.evaluator import steps
 from retrieval.ui.paging import PHOTOS_A_PAGE, paginate
-from retrieval.ui.study import steps
 
 
 def test_every_setting_has_one_control():

@@ -23,7 +23,7 @@ def scratch(tmp_path, monkeypatch):
 def make(*names):
     return private.make(
         [(name, encode(crop(PLATES[0], seed))) for seed, name in enumerate(names)], None, silent
-    )[0]
+    ).key
 
 
 def wait_for_timers():
@@ -77,10 +77,10 @@ def test_content_decides_and_every_other_file_is_listed(scratch, as_zip):
     photos = {name: encode(crop(PLATES[0], seed)) for seed, name in enumerate(["scan", "b.dat", "c.jpg"])}
     large = encode(Image.new("RGB", (4000, 4000)), "WEBP", method=0)
     files = photos | {"notes.txt": b"text", "cut.jpg": photos["scan"][:-500], "large.webp": large}
-    key, report = private.make([("upload", zipped(files))] if as_zip else list(files.items()), None, silent)
-    assert sorted(private.find(key).gallery.paths) == ["b.dat.jpeg", "c.jpg", "scan.jpeg"]
-    assert [line.split(":")[0] for line in report.skipped] == ["cut.jpg", "large.webp", "notes.txt"]
-    private.discard(key)
+    receipt = private.make([("upload", zipped(files))] if as_zip else list(files.items()), None, silent)
+    assert sorted(private.find(receipt.key).gallery.paths) == ["b.dat.jpeg", "c.jpg", "scan.jpeg"]
+    assert [line.split(":")[0] for line in receipt.skipped] == ["cut.jpg", "large.webp", "notes.txt"]
+    private.discard(receipt.key)
 
 
 def test_no_name_loses_an_upload(scratch):

@@ -14,7 +14,8 @@ from streamlit.testing.v1 import AppTest
 from retrieval import DEFAULT, Verdict, build
 from retrieval.locations import APP, DEMO_GALLERY
 from retrieval.reading.networks import Network
-from retrieval.ui.subjects import Kind
+from retrieval.ui.queries import Kind
+from retrieval.ui.view import Page
 from tests.support import PLATES, crop, encode, write_files
 
 BLANK = np.full((60, 80, 3), 200, np.uint8)
@@ -38,7 +39,7 @@ def test_a_slider_runs_no_model_no_sift_and_no_encoder(app, monkeypatch, is_uplo
     app.run()
     if is_upload:
         app.file_uploader[0].upload("mine.jpg", encode(crop(PLATES[0]))).run()
-        assert app.session_state["visitor"].subject.kind is Kind.UPLOAD
+        assert app.session_state["visitor"].view.query.kind is Kind.UPLOAD
     calls = []
     for owner, name in ((Network, "run"), (cv2, "SIFT"), (cv2, "SIFT_create"), (Image.Image, "save")):
         monkeypatch.setattr(owner, name, lambda *_, name=name, **__: calls.append(name))
@@ -51,8 +52,8 @@ def test_a_slider_runs_no_model_no_sift_and_no_encoder(app, monkeypatch, is_uplo
 @pytest.mark.parametrize("kind", ["example", "query", "photo"])
 def test_a_link_reaches_no_file_outside_its_lists(app, kind):
     app.query_params[kind] = str(next(DEMO_GALLERY.rglob("*.webp")))
-    visitor = app.run().session_state["visitor"]
-    assert visitor.subject == visitor.library.opening
+    assert re.search("is not in the gallery|is not among the queries|no such example", shown(app.run()))
+    assert not app.slider
 
 
 def test_the_environment_picks_the_gallery_and_the_default_settings(app, monkeypatch, index_folder, tmp_path):
@@ -63,7 +64,7 @@ def test_the_environment_picks_the_gallery_and_the_default_settings(app, monkeyp
     visitor = app.run().session_state["visitor"]
     assert not app.exception
     assert visitor.settings == tuned
-    assert visitor.described().label in PLATES
+    assert visitor.query_photo().label in PLATES
 
 
 def test_a_missing_index_is_a_message(app, monkeypatch, tmp_path):
@@ -74,12 +75,9 @@ def test_a_missing_index_is_a_message(app, monkeypatch, tmp_path):
 
 @pytest.mark.parametrize("pixels", [crop(PLATES[0]), BLANK], ids=["plate", "blank"])
 def test_every_page_copes_with_a_gallery_of_one_photo(monkeypatch, tmp_path, pixels):
-    build(write_files(tmp_path / "photos", {f"{PLATES[0]}_1.jpg": pixels}), tmp_path / "index")
+    build(write_files(tmp_path / "photos", {f"{PLATES[0]}_1.jpg": pixels}), tmp_path / "index", labels="name")
     monkeypatch.setenv("PLATE_SEARCH_INDEX", str(tmp_path / "index"))
-    search, tune, gallery, characters = (
-        shown(AppTest.from_function(show_page, args=(page,), default_timeout=120).run())
-        for page in ("search", "tune", "gallery", "characters")
-    )
+    search, tune, gallery, characters = map(shown_on, Page)
     assert "The gallery has no other photo." in search
     assert (Verdict.NO_PLATE if pixels is BLANK else Verdict.ABSENT).message in search
     assert "no query has another photo of its plate" in tune
@@ -87,16 +85,12 @@ def test_every_page_copes_with_a_gallery_of_one_photo(monkeypatch, tmp_path, pix
     assert (f"{PLATES[0]}_1.jpg: " if pixels is BLANK else PLATES[0]) in characters
 
 
-def show_page(name):
-    """AppTest runs this function's source as a script, so it imports for itself."""
-    from importlib import import_module
-
-    from retrieval.ui.blocks import problems_shown
-    from retrieval.ui.visitor import admit_visitor
-
-    admit_visitor()
-    with problems_shown(name):
-        getattr(import_module(f"retrieval.ui.pages.{name}"), f"show_{name}")()
+def shown_on(page):
+    app = AppTest.from_file(str(APP), default_timeout=120)
+    app.query_params["page"] = page.value
+    for job in app.run().session_state["visitor"].jobs.values():
+        job.wait(120)
+    return shown(app.run())
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from retrieval.characters import DEFAULT_K, Evaluation, Features, Model, evaluate, load_model, read_plate
+from retrieval.characters import Evaluation, Features, Model, evaluate, load_model, read_plate
 from retrieval.characters.evaluation import LARGEST_K
 from retrieval.characters.glyphs import refuse_blank
 from retrieval.errors import PhotoError
@@ -14,65 +14,81 @@ from retrieval.ui import locks, uploads
 from retrieval.ui.blocks import block, problems_shown
 from retrieval.ui.charts import Chart, Line
 from retrieval.ui.limits import check_upload
-from retrieval.ui.subjects import Described, Kind, Subject
-from retrieval.ui.visitor import Visitor, current_visitor
+from retrieval.ui.queries import Kind, QueryPhoto
+from retrieval.ui.view import Source
+from retrieval.ui.visitor import Visitor
+from retrieval.ui.widgets import bound
 
 _FEATURES = {Features.HOG: "HOG", Features.CLASSIC: "Classic pixels"}
-_EXAMPLE, _QUERY, _PLATE, _CHARACTER = _SOURCES = ("Example", "Current query", "Your plate", "Your character")
+_SOURCES = {
+    Source.EXAMPLE: "Example",
+    Source.QUERY: "Current query",
+    Source.PLATE: "Your plate",
+    Source.CHARACTER: "Your character",
+}
 
 
-def show_characters() -> None:
-    visitor = current_visitor()
-    path = visitor.deployment.characters
+def show_characters(visitor: Visitor) -> None:
+    path, view = visitor.deployment.characters, visitor.view
     with st.container(horizontal=True, gap="medium", key="character-bar"):
-        source = st.pills(
-            "Read", _SOURCES, default=_EXAMPLE, required=True, help="What to cut and classify.", wrap=True
+        st.pills(
+            "Read",
+            _SOURCES,
+            required=True,
+            format_func=_SOURCES.__getitem__,
+            help="What to cut and classify.",
+            wrap=True,
+            **bound("read", view.read, "default"),
         )
-        features = st.segmented_control(
+        st.segmented_control(
             "Compare by",
             _FEATURES,
-            default=Features.HOG,
             required=True,
             format_func=_FEATURES.__getitem__,
             help="HOG compares strokes, and nearer samples count more. Classic compares 32×32 pixels.",
+            **bound("features", view.features, "default"),
         )
-        model = _model(path, features)
+        model = _model(path, _stamp(path), view.features)
         most = min(LARGEST_K, len(model.samples))
-        k = st.slider(
-            "Neighbours (k)", 1, most, min(DEFAULT_K, most), help="How many samples vote.", width=280
+        k = min(view.neighbours, most)
+        st.slider(
+            "Neighbours (k)", 1, most, help="How many samples vote.", width=280, **bound("neighbours", k)
         )
     with st.container(), problems_shown("reading"):
-        _reading(visitor, source, model, k)
+        _reading(visitor, model, k)
     _accuracy(path, model, k)
 
 
-def _reading(visitor: Visitor, source: str, model: Model, k: int) -> None:
-    if source == _EXAMPLE:
-        _plate(visitor.library.describe(visitor.library.clearest), model, k)
-    elif source == _CHARACTER:
-        _character(model, k)
-    elif source == _PLATE:
-        uploads.photo_uploader("A plate or a vehicle. It becomes the current query.", visitor.ask)
-        if visitor.subject.kind is Kind.UPLOAD:
-            _plate(visitor.described(), model, k)
-    elif visitor.subject.kind is Kind.TEXT:
+def _reading(visitor: Visitor, model: Model, k: int) -> None:
+    view = visitor.view
+    if view.read is Source.EXAMPLE:
+        _plate(visitor.library.describe(visitor.library.clearest), None, model, k)
+    elif view.read is Source.CHARACTER:
+        _character(visitor, model, k)
+    elif view.read is Source.PLATE:
+        uploads.photo_uploader("A plate or a vehicle. It becomes the current query.")
+        if view.query.kind is Kind.UPLOAD:
+            _plate(visitor.query_photo(), view.plate, model, k)
+    elif view.query.kind is Kind.TEXT:
         raise PhotoError("The current query is a typed plate, so it has no picture to cut.")
     else:
-        _plate(visitor.described(), model, k)
+        _plate(visitor.query_photo(), view.plate, model, k)
 
 
-def _plate(photo: Described, model: Model, k: int) -> None:
-    reading = read_plate(model, photo.plate_picture, k, photo.name)
-    block("cut", reading=reading, plates=photo.query.plates)
+def _plate(photo: QueryPhoto, plate: int | None, model: Model, k: int) -> None:
+    """`plate` is the one that was picked on the Search page."""
+    plates = photo.query.plates[plate or 0 :]
+    if plate and not plates:
+        raise PhotoError(f"{photo.name}: no such plate")
+    reading = read_plate(model, photo.plate_picture(plate or 0), k, photo.name)
+    block("cut", reading=reading, plates=plates)
     block("votes", characters=list(zip(reading.cut.characters, reading.predictions, strict=True)))
 
 
-def _character(model: Model, k: int) -> None:
-    def keep(upload: Subject) -> None:
-        st.session_state["character"] = upload
-
-    uploads.photo_uploader("A picture of one character, dark or light", keep)
-    if upload := st.session_state.get("character"):
+def _character(visitor: Visitor, model: Model, k: int) -> None:
+    uploads.photo_uploader("A picture of one character, dark or light", uploads.as_character)
+    if visitor.view.character:
+        upload = visitor.uploads[visitor.view.character]
         check_upload(upload.data, upload.name)
         with locks.describing:
             picture = refuse_blank(load_photo(upload.data, upload.name).pixels, upload.name)
@@ -80,11 +96,12 @@ def _character(model: Model, k: int) -> None:
 
 
 def _accuracy(path: Path, model: Model, k: int) -> None:
-    evaluation = _evaluation(path, model.features, k)
+    stamp = _stamp(path)
+    evaluation = _evaluation(path, stamp, model.features, k)
     lines = [
         Line(
             title,
-            list(_evaluation(path, each, k).by_k.values()),
+            list(_evaluation(path, stamp, each, k).by_k.values()),
             "main" if each is model.features else "second",
         )
         for each, title in _FEATURES.items()
@@ -98,11 +115,16 @@ def _accuracy(path: Path, model: Model, k: int) -> None:
     )
 
 
+def _stamp(path: Path) -> int:
+    """It changes when the model is trained again."""
+    return path.stat().st_mtime_ns if path.exists() else 0
+
+
 @st.cache_resource(max_entries=len(Features), show_spinner="Loading the samples")
-def _model(path: Path, features: Features) -> Model:
+def _model(path: Path, stamp: int, features: Features) -> Model:
     return Model(load_model(path).samples, features)
 
 
 @st.cache_resource(max_entries=len(Features) * LARGEST_K, show_spinner=False)
-def _evaluation(path: Path, features: Features, k: int) -> Evaluation:
-    return evaluate(_model(path, features).samples, features, k)
+def _evaluation(path: Path, stamp: int, features: Features, k: int) -> Evaluation:
+    return evaluate(_model(path, stamp, features).samples, features, k)

@@ -1,23 +1,40 @@
 """The Gallery page: browse the photos by plate, or make a private gallery."""
 
+import secrets
+
 import streamlit as st
 
+from retrieval.progress import Progress
 from retrieval.ui import private, uploads
-from retrieval.ui.blocks import block, problems_shown, progress_shown
+from retrieval.ui.blocks import block
 from retrieval.ui.intake import LIMITS
-from retrieval.ui.pages.search import open_search
+from retrieval.ui.jobs import Job
 from retrieval.ui.paging import paginate
-from retrieval.ui.subjects import Kind, Subject
-from retrieval.ui.visitor import Visitor, current_visitor
+from retrieval.ui.queries import Kind, QueryName
+from retrieval.ui.view import View
+from retrieval.ui.visitor import Visitor
+from retrieval.ui.widgets import bound, page_number
+
+_BUILD = "Making your gallery"
 
 
-def show_gallery() -> None:
-    visitor = current_visitor()
-    if visitor.private_key:
-        _private_notice(visitor)
-    else:
-        with st.expander("Make a private gallery of your own photos", icon=":material/add_photo_alternate:"):
-            _gallery_maker(visitor)
+def show_gallery(visitor: Visitor) -> None:
+    if (job := visitor.jobs.get(_BUILD)) and job.has_ended and not job.problem:
+        visitor.go_to(visitor.jobs.pop(_BUILD).view)
+        st.rerun()
+    with st.container():
+        if visitor.view.gallery:
+            _private_notice(visitor)
+        elif token := next(filter(visitor.private_library, visitor.galleries), None):
+            view = _opened(visitor, token)
+            st.button(
+                "Open your private gallery", icon=":material/lock:", on_click=visitor.go_to, args=[view]
+            )
+        elif not job or job.has_ended:
+            with st.expander(
+                "Make a private gallery of your own photos", icon=":material/add_photo_alternate:"
+            ):
+                _gallery_maker(visitor)
     _browser(visitor)
 
 
@@ -27,51 +44,63 @@ def _gallery_maker(visitor: Visitor) -> None:
         f"them, until you close or reload this tab, and they are deleted within {private.MINUTES} minutes. "
         "To tune on them, name the folders or the files after their plates, as in `AB123CD_1.jpg`."
     )
+    key = uploads.fresh_key("gallery")
     files = st.file_uploader(
         "Photos, or one zip",
         accept_multiple_files=True,
-        key=uploads.fresh_key("gallery"),
+        key=key,
         help="A zip keeps its folders, which can name the plates.",
     )
-    if not st.button("Make the gallery", type="primary", disabled=not files):
-        return
-    with problems_shown("maker"):
-        with progress_shown() as progress:
-            named = [(file.name, file.getvalue()) for file in files]
-            key, report = private.make(named, visitor.deployment.models, progress)
-        visitor.private_key, st.session_state["skipped"] = key, report.skipped
+    st.button(
+        "Make the gallery", type="primary", disabled=not files, on_click=_start_build, args=(visitor, key)
+    )
+
+
+def _start_build(visitor: Visitor, uploader: str) -> None:
+    def build(progress: Progress) -> None:
+        visitor.galleries[token] = private.make(files, visitor.deployment.models, progress)
+
+    if files := [(file.name, file.getvalue()) for file in st.session_state.get(uploader) or []]:
+        token = secrets.token_hex(4)
+        visitor.jobs[_BUILD] = Job(_BUILD, build, _opened(visitor, token))
         uploads.forget_uploads()
-        st.rerun()
+
+
+def _opened(visitor: Visitor, token: str) -> View:
+    """An upload stays the query, since it can search any gallery."""
+    query = visitor.view.query
+    return visitor.view.in_gallery(
+        token, query if query.kind is Kind.UPLOAD else QueryName(Kind.EXAMPLE, "1")
+    )
 
 
 def _private_notice(visitor: Visitor) -> None:
-    def leave() -> None:
-        if not private.discard(visitor.private_key):
+    def delete() -> None:
+        if not private.discard(receipt.key):
             st.toast(
                 "Its files could not be deleted yet. The server tries again every minute.", duration="long"
             )
-        visitor.private_key = None
+        visitor.leave_private_gallery()
 
-    causes = st.session_state["skipped"]
-    skipped = [f"Skipped {cause}" for cause in causes[: LIMITS.files]]
-    if more := len(causes) - len(skipped):
+    receipt = visitor.galleries[visitor.view.gallery]
+    skipped = [f"Skipped {cause}" for cause in receipt.skipped[: LIMITS.files]]
+    if more := len(receipt.skipped) - len(skipped):
         skipped.append(f"Skipped {more} more files.")
     lines = ["This is your private gallery. Search and Tune now work on it.", *skipped]
     block("notice", "private", lines=lines, is_problem=False)
-    st.button("Delete it", icon=":material/delete:", help="Go back to the shared gallery.", on_click=leave)
+    st.button("Delete it", icon=":material/delete:", help="Go back to the shared gallery.", on_click=delete)
 
 
 def _browser(visitor: Visitor) -> None:
-    library = visitor.library
+    library, view = visitor.library, visitor.view
     with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
-        wanted = st.text_input(
+        st.text_input(
             "Find a plate",
             help="Show only the plates that hold these characters.",
             icon=":material/search:",
             width=250,
+            **bound("find", view.find),
         )
-        pages = paginate(library.gallery.groups, wanted)
-        number = st.pagination(len(pages), key=f"page-{len(pages)}-{wanted}")
-    clicked = block("gallery", library=library, groups=pages[number - 1])
-    if isinstance(clicked, int):
-        open_search(Subject(Kind.PHOTO, library.gallery.paths[clicked]))
+        pages = paginate(library.gallery.groups, view.find)
+        number = page_number("gallery_page", view.gallery_page, len(pages))
+    block("gallery", library=library, groups=pages[number - 1])

@@ -1,33 +1,27 @@
 """The Search page: the query, the answer, and the three stages under their sliders."""
 
+import math
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
-from retrieval.search.results import Result
-from retrieval.settings import CLASSIC
-from retrieval.ui import controls, exports, uploads
-from retrieval.ui.blocks import block
+from retrieval.settings import CLASSIC, Settings
+from retrieval.ui import controls, uploads
+from retrieval.ui.blocks import block, place_for
+from retrieval.ui.downloads import show_downloads
 from retrieval.ui.findings import Finding
-from retrieval.ui.subjects import Kind, Subject
-from retrieval.ui.visitor import Visitor, current_visitor
+from retrieval.ui.queries import Kind, QueryName
+from retrieval.ui.visitor import Visitor
 from retrieval.ui.why import show_why
+from retrieval.ui.widgets import bound, page_number
+
+FINDS_A_PAGE = 120
 
 
-def search_page() -> st.Page:
-    return st.Page(show_search, title="Search", icon=":material/search:", url_path="search", default=True)
-
-
-def open_search(subject: Subject) -> None:
-    """Leave another page for this subject's search."""
-    current_visitor().ask(subject)
-    st.switch_page(search_page())
-
-
-def show_search() -> None:
-    visitor = current_visitor()
+def show_search(visitor: Visitor) -> None:
     _query_bar(visitor)
-    if visitor.subject.kind is Kind.TEXT:
+    if visitor.view.query.kind is Kind.TEXT:
         _typed_search(visitor)
     else:
         _photo_search(visitor)
@@ -42,110 +36,104 @@ def _query_bar(visitor: Visitor) -> None:
             help="Search with a photo of your own.",
             key=uploads.fresh_key("upload"),
         ):
-            uploads.photo_uploader("A plate, a vehicle or a street", visitor.ask)
+            uploads.photo_uploader("A plate, a vehicle or a street")
         with st.popover(
             "Camera",
             icon=":material/photo_camera:",
             help="Take a photo now.",
             key=uploads.fresh_key("camera"),
         ):
-            uploads.camera("Point it at a plate", visitor.ask)
+            uploads.camera("Point it at a plate")
         _plate_box(visitor)
         _examples(visitor)
 
 
 def _plate_box(visitor: Visitor) -> None:
-    def ask() -> None:
-        typed = st.session_state["typed"].strip()
-        visitor.ask(Subject(Kind.TEXT, typed) if typed else visitor.library.opening)
+    def changes(typed: str) -> dict[str, object]:
+        return {"query": QueryName(Kind.TEXT, typed) if typed.strip() else visitor.library.opening}
 
-    _mirror("typed", visitor.subject.name if visitor.subject.kind is Kind.TEXT else "")
+    query = visitor.view.query
     st.text_input(
         "Type a plate",
-        key="typed",
         placeholder="AB1?3 or AB*",
         help="? is any one character and * any run of them. Case, spaces and dashes do not count.",
-        on_change=ask,
         width=290,
+        **bound("typed", query.name if query.kind is Kind.TEXT else "", changes=changes),
     )
 
 
 def _examples(visitor: Visitor) -> None:
-    examples = visitor.library.examples
-    _mirror("example", visitor.subject.name if visitor.subject.kind is Kind.EXAMPLE else None)
+    library, query = visitor.library, visitor.view.query
+    names = {key: (library.example(key), QueryName(Kind.EXAMPLE, key)) for key in library.examples}
+    current = next((key for key in names if query in names[key]), None)
     st.pills(
         "Examples",
-        examples,
+        library.examples,
         required=True,
-        format_func=lambda name: examples[name].title,
-        key="example",
+        format_func=lambda key: library.examples[key].title,
         help="Ready-made queries. Any result or gallery photo can be the next query too.",
-        on_change=lambda: visitor.ask(Subject(Kind.EXAMPLE, st.session_state["example"])),
         wrap=True,
+        **bound("example", current, "default", lambda key: {"query": library.example(key)}),
     )
-
-
-def _mirror(key: str, value: str | None) -> None:
-    """Make a widget show the subject, but only when that has changed: it may hold half-typed text."""
-    if st.session_state.get(key, "") != value:
-        st.session_state[key] = value
 
 
 def _typed_search(visitor: Visitor) -> None:
-    gallery = visitor.library.gallery
-    finding = Finding(
-        visitor.library, visitor.settings, gallery.search_text(visitor.subject.name, visitor.settings)
-    )
-    clicked = block("typed", finding=finding)
-    _take_away(visitor, finding)
-    if isinstance(clicked, Result):
-        open_search(Subject(Kind.PHOTO, clicked.path))
+    answer = visitor.library.gallery.search_text(visitor.view.query.name, visitor.settings)
+    finding = Finding(visitor.library, visitor.settings, answer)
+    _all_finds(visitor, finding)
+    show_downloads(visitor, finding)
 
 
 def _photo_search(visitor: Visitor) -> None:
-    photo, subject = visitor.described(), visitor.subject
-    search = partial(Finding.of, visitor.library, photo=photo, plate=visitor.plate)
-    finding = search(visitor.settings)
-    story = visitor.library.examples[subject.name].story if subject.kind is Kind.EXAMPLE else ""
-    clicked = block("answer", finding=finding, story=story)
-    if isinstance(clicked, int):
-        visitor.plate = clicked
-        st.rerun()
-
-    is_comparing = _toolbar(visitor, finding)
-    if is_comparing:
-        ours = search(visitor.default) if visitor.settings == CLASSIC else finding
-        title = "Default" if ours.settings == visitor.default else "Your settings"
-        compared = block("comparison", findings={"Classic": search(CLASSIC), title: ours})
-        if isinstance(compared, tuple):
-            show_why(*compared)
+    view, library = visitor.view, visitor.library
+    search = partial(Finding.of, library, photo=visitor.query_photo(), view=view)
+    finding = search(view.settings)
+    caption = library.examples[view.query.name].story if view.query.kind is Kind.EXAMPLE else ""
+    block("answer", finding=finding, caption=caption, all_finds=view.all_finds)
+    with place_for(view.all_finds):
+        if view.all_finds:
+            _all_finds(visitor, finding)
+    _toolbar(visitor, finding)
+    with place_for(view.compare):
+        if view.compare:
+            _comparison(visitor, finding, search)
     with st.container(key="stages"):
         for stage in controls.stage_panels(visitor):
-            clicked = block("stage", stage, finding=finding, stage=stage) or clicked
-    if isinstance(clicked, Result):
-        show_why(finding, clicked)
+            block("stage", stage, finding=finding, stage=stage)
+    if view.why:
+        presets = {"classic": CLASSIC, "default": visitor.default}
+        show_why(search(presets[view.why_preset]) if view.why_preset else finding, view.why)
 
 
-def _toolbar(visitor: Visitor, finding: Finding) -> bool:
-    """Returns whether to compare with the classic method."""
+def _all_finds(visitor: Visitor, finding: Finding) -> None:
+    """Every photo that matches or is likely, a page at a time; or else the nearest ones."""
+    total = len(finding.finds)
+    number = page_number("finds_page", visitor.view.finds_page, math.ceil(total / FINDS_A_PAGE))
+    first = (number - 1) * FINDS_A_PAGE
+    results = finding.answer.final.at(finding.finds[first : first + FINDS_A_PAGE]) or finding.answer.results
+    block("finds", finding=finding, results=results, first=first, total=total)
+
+
+def _toolbar(visitor: Visitor, finding: Finding) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
         controls.show_presets(visitor)
-        is_comparing = st.toggle(
+        st.toggle(
             "Compare with classic",
-            key="compare",
             help="Show what the published method, which reads no plates, finds for the same query.",
             width="stretch",
+            **bound("compare", visitor.view.compare),
         )
-        _take_away(visitor, finding)
-    return is_comparing
+        if visitor.library.is_labelled:
+            with st.popover("Label", icon=":material/label:", help="Say which plate the query shows."):
+                st.text_input(
+                    "The plate that it really shows",
+                    help="It marks results right or wrong, and scores the stages. It changes no ranking.",
+                    **bound("label", visitor.view.label),
+                )
+        show_downloads(visitor, finding)
 
 
-def _take_away(visitor: Visitor, finding: Finding) -> None:
-    query = finding.photo.name if finding.photo else visitor.subject.name
-    as_csv = partial(exports.to_csv, finding.answer)
-    as_json = partial(exports.to_json, finding.answer, query, finding.settings)
-    with st.container(horizontal=True, width="content"):
-        with st.popover("Download", icon=":material/download:", help="The final ranking, as a file."):
-            st.download_button("As CSV", as_csv, "results.csv", "text/csv", on_click="ignore")
-            st.download_button("As JSON", as_json, "results.json", "application/json", on_click="ignore")
-        controls.show_share(visitor)
+def _comparison(visitor: Visitor, finding: Finding, search: Callable[[Settings], Finding]) -> None:
+    ours = search(visitor.default) if visitor.settings == CLASSIC else finding
+    title, preset = ("Default", "default") if ours.settings == visitor.default else ("Your settings", "")
+    block("comparison", findings=[("Classic", "classic", search(CLASSIC)), (title, preset, ours)])

@@ -8,13 +8,33 @@ export default function ({ data, parentElement, setTriggerValue }) {
     parentElement.appendChild(Object.assign(document.createElement("div"), { className: "block" }));
   block.onclick = (event) => {
     const offer = event.target.closest("[data-pick]");
-    if (offer) setTriggerValue("pick", offer.dataset.pick);
+    if (!offer || (offer.href && (event.ctrlKey || event.metaKey || event.shiftKey))) return; // a new tab
+    event.preventDefault();
+    document.lastPick = { block, pick: offer.dataset.pick };
+    setTriggerValue("pick", offer.dataset.pick);
   };
-  if (block.shownHtml === data.html) return;
+  if (block.shownHtml !== data.html) show(block, data.html);
+  if (block.closest("[role=dialog]")) return () => setTimeout(focusLastPick);
+}
 
-  const before = placesIn(block);
-  block.innerHTML = block.shownHtml = data.html;
-  if (before.size && !matchMedia("(prefers-reduced-motion)").matches) glide(before, placesIn(block));
+function show(block, html) {
+  const [places, page] = [placesIn(block), pageIn(block)];
+  const focus = offersIn(block).indexOf(document.activeElement);
+  const pick = document.activeElement?.dataset.pick;
+  block.innerHTML = block.shownHtml = html;
+  if (focus >= 0) (offerOf(block, pick) ?? offersIn(block)[focus])?.focus({ preventScroll: true });
+  if (page !== pageIn(block)) block.closest("section")?.scrollTo(0, 0);
+  if (places.size && !matchMedia("(prefers-reduced-motion)").matches) glide(places, placesIn(block));
+}
+
+const offersIn = (block) => [...block.querySelectorAll(":is(button, a)[data-pick]")];
+const offerOf = (block, pick) => offersIn(block).find((offer) => offer.dataset.pick === pick);
+const pageIn = (block) => block.querySelector("[aria-current=page]")?.dataset.pick;
+
+// When a dialog closes, the keyboard goes on from the photo that opened it.
+function focusLastPick() {
+  const { block, pick } = document.lastPick ?? {};
+  if (block && document.activeElement === document.body) offerOf(block, pick)?.focus({ preventScroll: true });
 }
 
 function placesIn(block) {

@@ -1,17 +1,24 @@
 """The figures of the Tune page, each computed once for a set of labelled queries."""
 
+import sys
 from dataclasses import dataclass
 from functools import lru_cache
+from pathlib import Path, PurePosixPath
 
 import numpy as np
 
 from retrieval.choices import Stage
-from retrieval.evaluation.query_set import QuerySet
-from retrieval.evaluation.tuning import sweep
+from retrieval.evaluation.report import Evaluation
+from retrieval.evaluation.tuning import Tuned, sweep
+from retrieval.gallery import Gallery
 from retrieval.progress import Progress
 from retrieval.settings import Settings, bounds
-from retrieval.ui.subjects import Subject
+from retrieval.ui.queries import Kind, QueryName, link_name
 
+MOST_QUERIES = 120
+
+_FEWEST_QUERIES = 12
+_CELLS = 300_000  # queries × photos
 _STEPS = 11
 _NOTICEABLE = 0.0005  # a smaller change of average precision would be shown as 0.000
 
@@ -20,7 +27,7 @@ _NOTICEABLE = 0.0005  # a smaller change of average precision would be shown as 
 class Change:
     """One query's average precision at the baseline and now."""
 
-    subject: Subject
+    query: QueryName
     before: float
     now: float
 
@@ -38,14 +45,33 @@ def steps(name: str) -> list[float]:
     return [round(low + step + extra) for step, extra in enumerate(rise.tolist())]
 
 
-class Study:
-    """Threads can share one."""
+def sample_size(photos: int) -> int:
+    """How many queries to keep. Each holds its scores of every photo, so large galleries get few."""
+    return min(max(_CELLS // photos, _FEWEST_QUERIES), MOST_QUERIES)
 
-    def __init__(self, query_set: QuerySet, subjects: list[Subject]) -> None:
-        """`subjects` are the query_set's queries, as the Search page takes them."""
-        self.query_set, self._subjects = query_set, subjects
-        self.evaluate = lru_cache(64)(query_set.evaluate)
+
+class Evaluator:
+    """A sample of one set's queries, and what has been computed from it. Threads may use one at once."""
+
+    def __init__(self, gallery: Gallery, queries: Path | None, place: str | None, progress: Progress) -> None:
+        """`place` is a folder within `queries`. Without it, each gallery photo is a query."""
+        self._gallery, self._place = gallery, place
+        self._folder = queries / place if queries and place else None
+        self.query_set = gallery.query_set(self._folder, sample_size(len(gallery)), progress)
+        self.evaluate = lru_cache(64)(self.query_set.evaluate)
         self._row = lru_cache(512)(self._sweep_row)
+        self.complete: dict[tuple[Settings, Settings], tuple[Evaluation, Evaluation]] = {}  # of `score_all`
+        self.tuned: dict[Settings, Tuned] = {}  # by the settings that auto-tune began with
+
+    def score_all(
+        self, baseline: Settings, settings: Settings, progress: Progress
+    ) -> tuple[Evaluation, Evaluation]:
+        """Evaluate every query of the set, a batch at a time."""
+        evaluations = {
+            each: self._gallery.evaluate(each, self._folder, sys.maxsize, progress)
+            for each in dict.fromkeys((baseline, settings))
+        }
+        return evaluations[baseline], evaluations[settings]
 
     def heat_map(
         self, settings: Settings, across: str, down: str, stage: Stage, progress: Progress
@@ -66,13 +92,18 @@ class Study:
             means.append(self.evaluate(settings.replace(**{name: value})).stages[Stage.EXPANSION].means())
         return means
 
-    def changes(self, baseline: Settings, settings: Settings) -> dict[str, list[Change]]:
+    def changes(self, baseline: Evaluation, current: Evaluation) -> dict[str, list[Change]]:
         """The queries that got better, got worse and are worst, the most telling first."""
+        kind = Kind.QUERY if self._folder else Kind.PHOTO
         before, now = (
-            self.evaluate(each).stages[Stage.EXPANSION].average_precision.tolist()
-            for each in (baseline, settings)
+            dict(zip(each.queries, each.stages[Stage.EXPANSION].average_precision.tolist(), strict=True))
+            for each in (baseline, current)
         )
-        changes = sorted(map(Change, self._subjects, before, now), key=lambda change: change.gain)
+        paths = {name: link_name(PurePosixPath(self._place or "", name).as_posix()) for name in now}
+        changes = [
+            Change(QueryName(kind, paths[name]), before.get(name, now[name]), now[name]) for name in now
+        ]
+        changes.sort(key=lambda change: change.gain)
         imperfect = [change for change in changes if change.now < 1 - _NOTICEABLE]
         return {
             "Got better": [change for change in reversed(changes) if change.gain > _NOTICEABLE],

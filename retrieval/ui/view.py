@@ -1,0 +1,115 @@
+"""Every choice that a visitor has made, as one value. The address holds it, and the pages draw it.
+
+A new choice is one more field of `View`. `widgets.bound` ties a widget to it, and `offer` in a
+template ties a click.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from retrieval.characters import DEFAULT_K, Features
+from retrieval.characters.evaluation import LARGEST_K
+from retrieval.choices import Stage
+from retrieval.settings import Settings
+from retrieval.ui.queries import QueryName
+
+
+class Page(StrEnum):
+    SEARCH = "search"
+    TUNE = "tune"
+    GALLERY = "gallery"
+    CHARACTERS = "characters"
+
+
+class Tab(StrEnum):
+    """Of the Tune page."""
+
+    HEAT_MAP = "heat_map"
+    EACH_K = "each_k"
+    QUERIES = "queries"
+    AUTO_TUNE = "auto_tune"
+
+
+class Source(StrEnum):
+    """What the Characters page reads."""
+
+    EXAMPLE = "example"
+    QUERY = "query"
+    PLATE = "plate"
+    CHARACTER = "character"
+
+
+@dataclass(frozen=True)
+class ResetBy:
+    """Marks a field that goes back to its default when one of these others changes."""
+
+    names: tuple[str, ...]
+
+
+class View(BaseModel):
+    """A field's name is its parameter in a link, so it must be no setting's name and no kind of query."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    page: Page = Page.SEARCH
+    gallery: str = ""  # the token of a private gallery, or nothing for the shared one
+    query: QueryName
+    settings: Settings
+
+    # Search
+    plate: Annotated[int | None, Field(ge=0), ResetBy(("query",))] = None  # which of the photo's to look for
+    label: Annotated[str, ResetBy(("query", "plate"))] = ""  # the plate that the visitor says it is
+    compare: bool = False
+    all_finds: Annotated[bool, ResetBy(("query", "plate"))] = False
+    finds_page: Annotated[int, Field(ge=1), ResetBy(("query", "plate"))] = 1
+    why: Annotated[str, ResetBy(("page", "query", "plate"))] = ""  # the gallery photo that is explained
+    why_preset: Annotated[Literal["", "classic", "default"], ResetBy(("why", "query"))] = ""
+
+    # Tune
+    queries: str = ""  # the title of the set to score; by default the first
+    baseline: Settings | None = None  # by default the server's default settings
+    score_all: Annotated[bool, ResetBy(("queries", "settings", "baseline"))] = False
+    tab: Tab = Tab.HEAT_MAP
+    across: str = "hog_weight"
+    down: str = "lbp_weight"
+    stage: Stage = Stage.EXPANSION
+    auto_tune: Annotated[bool, ResetBy(("queries", "settings"))] = False
+
+    # Gallery
+    find: str = ""
+    gallery_page: Annotated[int, Field(ge=1), ResetBy(("find",))] = 1
+
+    # Characters
+    read: Source = Source.EXAMPLE
+    features: Features = Features.HOG
+    neighbours: Annotated[int, Field(ge=1, le=LARGEST_K)] = DEFAULT_K
+    character: str = ""  # the token of an upload
+
+    def replace(self, **changes: object) -> "View":
+        """A checked copy with some fields or single settings changed, and what depended on those reset."""
+        if settings := {name: changes.pop(name) for name in Settings.model_fields.keys() & changes.keys()}:
+            changes["settings"] = self.settings.replace(**settings)
+        view = View.model_validate(vars(self) | changes)
+        changed = [name for name in changes if getattr(view, name) != getattr(self, name)]
+        reset = set(dependents(*changed)) - changes.keys()
+        return view.model_copy(update={name: default_of(name) for name in reset})
+
+    def in_gallery(self, token: str, query: QueryName) -> "View":
+        """The same page and settings on another gallery, where the other choices would make no sense."""
+        return View(page=self.page, gallery=token, query=query, settings=self.settings)
+
+
+def default_of(name: str) -> Any:
+    return View.model_fields[name].default
+
+
+def dependents(*names: str) -> list[str]:
+    """The fields that a change of one of these resets."""
+    return [
+        name
+        for name, field in View.model_fields.items()
+        if any(isinstance(mark, ResetBy) and set(mark.names) & set(names) for mark in field.metadata)
+    ]
