@@ -79,11 +79,12 @@ def test_added_photos_are_found_in_the_new_gallery_alone(gallery, settings):
 
 def test_adding_photos_builds_none_of_the_shared_look_ups_again(gallery, monkeypatch):
     query, tables_read = gallery.describe(encode(photo("ZP758TC"))), []
-    query.search()
     table = Segment.table
     monkeypatch.setattr(
         Segment, "table", lambda segment, which: tables_read.append(len(segment)) or table(segment, which)
     )
+    query.search()
+    tables_read.clear()
     gallery.with_photos({"mine.jpg": query}).search(encode(photo("ZP758TC", 1)))
     assert set(tables_read) == {1}
 

@@ -53,6 +53,7 @@ class Evidence:
 
     groups: Integers  # -1 for such a photo
     photos: Integers  # the candidate's best photo in the initial search
+    texts: list[str | None]  # its reading, if it has a legible one
     measures: Array  # of MEASURES
 
 
@@ -103,7 +104,7 @@ def _by_candidate(search: Search, groups: Groups, photos: Integers, vehicles: Fl
     best = measures[np.where(is_member, similarity, -np.inf).argmax(axis=1)] if len(keys) else measures
     for cue, looks in zip(_VEHICLE_CUES, vehicles.T, strict=True):
         best[cue.name] = np.where(is_member & is_main, looks, 0).max(axis=1, initial=0)
-    return Evidence(np.maximum(keys, -1), photos[firsts], best)
+    return Evidence(np.maximum(keys, -1), photos[firsts], groups.texts_of(plates[firsts]), best)
 
 
 def _compare_plates(search: Search, groups: Groups, plates: Integers) -> Array:

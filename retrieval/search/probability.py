@@ -6,8 +6,10 @@ no character differs. `tools.probability` fits their weights.
 
 import json
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from functools import cache
 from importlib.resources import files
+from itertools import combinations
 
 import numpy as np
 
@@ -34,6 +36,7 @@ class Model:
         for factor, terms in FACTORS.items():
             logits = sum(self.weights[factor][name] * term for name, term in terms(evidence.measures).items())
             probabilities *= 0.5 + 0.5 * np.tanh(np.asarray(logits) / 2)
+        probabilities = _exclusive(probabilities, evidence.texts)
         reads_alike = (evidence.measures["agreement"] >= LEAST_AGREEMENT) & (evidence.groups >= 0)
         return probabilities, (probabilities >= MATCH) & reads_alike
 
@@ -86,6 +89,22 @@ def same_terms(measures: Array) -> dict[str, Floats]:
 
 
 FACTORS = {"near": near_terms, "same": same_terms}
+
+
+def _exclusive(probabilities: Floats, texts: list[str | None]) -> Floats:
+    """Two candidates that read differently cannot both be the plate, so their sum is at most 1."""
+    limited = probabilities.copy()
+    order = [row for row in np.argsort(-probabilities, kind="stable").tolist() if texts[row]]
+    for likelier, other in combinations(order, 2):
+        if limited[likelier] + limited[other] > 1 and _differ(texts[likelier] or "", texts[other] or ""):
+            limited[other] = 1 - limited[likelier]
+    return limited
+
+
+def _differ(first: str, second: str) -> bool:
+    """Whether two readings are too far apart for one to be a misreading or a part of the other."""
+    shared = sum(block.size for block in SequenceMatcher(None, first, second).get_matching_blocks())
+    return shared <= min(len(first), len(second)) - 3
 
 
 def _lead(values: Floats) -> Floats:
