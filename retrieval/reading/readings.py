@@ -102,6 +102,10 @@ def as_on_plates(character: str) -> str:
     return unicodedata.normalize("NFKC", capital)[0]
 
 
+FOLDED: dict[int, int] = dict(_TWINS.tolist())
+"""`fold` as a table for `str.translate`."""
+
+
 def fold(codes: Integers) -> Integers:
     """Merge O with 0 and I with 1: many plate fonts draw them alike."""
     for letter, digit in _TWINS.tolist():

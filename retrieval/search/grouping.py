@@ -1,5 +1,8 @@
 """Decide which of a gallery's plates are one and the same. The index stores the outcome."""
 
+from collections import Counter
+from itertools import chain
+
 import numpy as np
 
 from retrieval.arrays import Array, Integers, Mask
@@ -11,7 +14,8 @@ from retrieval.index.segment import Segment
 from retrieval.index.store import Index
 from retrieval.index.tables import PLATES, Table
 from retrieval.progress import Progress, silent
-from retrieval.reading.readings import LONGEST, fold, lengths_of
+from retrieval.reading.formats import MARKS
+from retrieval.reading.readings import FOLDED, LONGEST, fold, lengths_of
 from retrieval.search.evidence import gather
 from retrieval.search.groups import Groups
 from retrieval.search.probability import LEAST_AGREEMENT, Model, shipped_model
@@ -51,7 +55,8 @@ def assign_groups(
     def parent(group: int) -> int:
         return _best_match(index, groups, model, group, standing < standing[group])
 
-    joining, outcome = order[is_new[order]][::-1][:most][::-1].tolist(), identifiers[clearest]
+    joining = order[(is_new & ~_stands_alone(index, clearest))[order]]
+    joining, outcome = joining[::-1][:most][::-1].tolist(), identifiers[clearest]
     for done, (group, found) in enumerate(zip(joining, in_parallel(parent, joining), strict=True), 1):
         outcome[group] = outcome[found]
         progress("Grouping plates", done, len(joining))
@@ -76,8 +81,25 @@ def _keys(segment: Segment) -> tuple[Array, Mask]:
     rows = segment.cached(plate_table)[0]
     characters, lengths = rows["characters"], lengths_of(rows["characters"])
     codes = (2 * fold(characters["codes"][..., 0]) + rows["gaps"]).astype("<u4")
-    is_sure = (characters["probabilities"][..., 0] >= _SURE).sum(axis=1) == np.maximum(lengths, _SHORTEST)
+    # A mark is seldom sure, and two that were guessed alike are evidence enough.
+    is_clear = (characters["probabilities"][..., 0] >= _SURE) | np.isin(characters["codes"][..., 0], MARKS)
+    is_sure = is_clear.sum(axis=1) == np.maximum(lengths, _SHORTEST)
     return codes.view(f"S{4 * LONGEST}").ravel(), is_sure
+
+
+def _stands_alone(index: Index, plates: Integers) -> Mask:
+    """Whether a plate is surely read, of the usual length, and over a character away from all these others.
+
+    Most plates are, and sparing them a search keeps the time of grouping in step with the gallery's size.
+    """
+    own, table = index.cached(GalleryPlates).texts, dict.fromkeys(MARKS.tolist()) | FOLDED
+    texts = [own[plate].translate(table) for plate in plates.tolist()]
+    # Two texts within one edit of each other are equal once each has lost at most one character.
+    variants = [{text[:place] + text[place + 1 :] for place in range(len(text) + 1)} for text in texts]
+    counts, lengths = Counter(chain.from_iterable(variants)), np.array(list(map(len, texts)))
+    is_far = np.array([all(counts[variant] == 1 for variant in some) for some in variants])
+    is_sure = index.join(lambda segment: segment.cached(_keys)[1])[plates]
+    return np.asarray(is_far & is_sure & (lengths >= np.median(lengths)))
 
 
 def _best_match(index: Index, groups: Groups, model: Model, group: int, may_join: Mask) -> int:

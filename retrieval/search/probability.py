@@ -18,8 +18,10 @@ from retrieval.search.evidence import Evidence
 
 WEIGHTS_FILE = files(__package__) / "probability.json"
 
+# Chosen from the error rates that `tools.probability` prints: about 1 in 200 matches is wrong, and under
+# 1 in 10 likely results where no plate can be read.
 MATCH = 0.8
-LIKELY = 0.65
+LIKELY = 0.75
 LEAST_AGREEMENT = 0.5  # a match must also read as the query does, in at least this share of its characters
 
 _FULL_LEAD = 0.25  # a greater lead says no more
@@ -32,7 +34,7 @@ class Model:
 
     def judge(self, evidence: Evidence) -> tuple[Floats, Mask]:
         """Each candidate's probability, and whether it is a match."""
-        probabilities = np.ones(len(evidence.measures))
+        probabilities: Floats = np.ones(len(evidence.measures))
         for factor, terms in FACTORS.items():
             logits = sum(self.weights[factor][name] * term for name, term in terms(evidence.measures).items())
             probabilities *= 0.5 + 0.5 * np.tanh(np.asarray(logits) / 2)

@@ -14,15 +14,13 @@ from retrieval.cues.text import gram_cosines
 from retrieval.errors import SettingsError
 from retrieval.index.store import Index
 from retrieval.reading.formats import MARKS, may_lack_mark
-from retrieval.reading.readings import LONGEST, Reading, as_on_plates, fold
+from retrieval.reading.readings import FOLDED, LONGEST, Reading, as_on_plates
 from retrieval.search.grouping import groups_of
 
 EXACT, SAME_SHAPE, LOOK_ALIKE, INSIDE = 1.0, 0.9, 0.8, 0.6
 """The best score for a reading that fits as typed, but for O/0 and I/1, but for look-alikes, or in part."""
 
-_ASCII = np.arange(128)
-_SHAPES = dict(zip(_ASCII.tolist(), fold(_ASCII).tolist(), strict=True))
-_LOOK_ALIKES = _SHAPES | str.maketrans("DQÖBSZGÄÅÜČĆŠŽ", "0008526AAUCC52")
+_LOOK_ALIKES = FOLDED | str.maketrans("DQÖBSZGÄÅÜČĆŠŽ", "0008526AAUCC52")
 _TIER_WIDTH = 0.09  # within a tier, the surer reading goes first
 _NEAREST = 0.5  # the best score of a reading that does not fit
 _ANY_MARK = "".join(map(chr, MARKS))
@@ -60,7 +58,7 @@ def score_typed(index: Index, typed: str) -> TypedScores:
     cosines = gram_cosines(index, count_grams(Reading.certain(pattern)))
     # A photo that by itself reads just as typed is offered, even if its group outvotes it.
     for plate in np.flatnonzero((tiers == 0) & (cosines > 0.5)).tolist():
-        tiers[plate] = LOOK_ALIKE * (plates.texts[plate].translate(_SHAPES) == pattern.translate(_SHAPES))
+        tiers[plate] = LOOK_ALIKE * (plates.texts[plate].translate(FOLDED) == pattern.translate(FOLDED))
     doubts = 1 - plates.confidences * plates.probabilities
     scores = np.where(tiers > 0, tiers - _TIER_WIDTH * doubts, _NEAREST * cosines).astype(np.float32)
     matches = plates.by_photo(tiers >= SAME_SHAPE)
@@ -89,7 +87,7 @@ def _fit(pattern: str, readings: list[str]) -> Floats:
     tests: tuple[tuple[float, str, dict[int, int]], ...] = (
         (INSIDE, f"*{alike}*", _LOOK_ALIKES),
         (LOOK_ALIKE, alike, _LOOK_ALIKES),
-        (SAME_SHAPE, pattern.translate(_SHAPES), _SHAPES),
+        (SAME_SHAPE, pattern.translate(FOLDED), FOLDED),
         (EXACT, pattern, {}),
     )
     tiers, rows = np.zeros(len(readings)), [row for row, reading in enumerate(readings) if reading]
