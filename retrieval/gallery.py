@@ -22,6 +22,7 @@ from retrieval.evaluation.reading import ReadingScores
 from retrieval.evaluation.report import Evaluation, Scores
 from retrieval.index.build import BuildReport, build_index
 from retrieval.index.catalogue import File
+from retrieval.index.corrections import Correction, read_corrections
 from retrieval.index.describe import as_draft, at_full_size, at_most, describe_query
 from retrieval.index.facts import LabelChoice, labels_of
 from retrieval.index.manifest import read_manifest
@@ -36,13 +37,17 @@ from retrieval.search.answers import answer_typed
 from retrieval.search.grouping import GROUPS, groups_of
 from retrieval.search.results import Answer
 from retrieval.settings import DEFAULT, Settings
+from retrieval.sightings.applying import corrected
 from retrieval.sightings.captures import Captures, Moment
+from retrieval.sightings.correcting import Corrector, group_named
 from retrieval.sightings.lists import Check, split_plates
+from retrieval.sightings.paint import PAINT
+from retrieval.sightings.table import PlateRow, Visit, plate_rows, visits_of
 from retrieval.videos import Pass, is_video, read_clip
 
 Folder = str | os.PathLike[str]
 
-TABLES = tuple(dict.fromkeys([*CORE_TABLES, *(table for cue in CUES for table in cue.tables), GROUPS]))
+TABLES = tuple(dict.fromkeys([*CORE_TABLES, *(table for cue in CUES for table in cue.tables), GROUPS, PAINT]))
 
 
 def build(
@@ -95,14 +100,17 @@ class Gallery:
         cls, index: Folder, models: Folder | None = None, *, reader: PlateReader | None = None
     ) -> "Gallery":
         opened = Index.open(Path(index))
-        return cls(opened, choose_reader(reader, models), labels_of(opened))
+        return cls(
+            corrected(opened, read_corrections(Path(index))), choose_reader(reader, models), labels_of(opened)
+        )
 
     def __len__(self) -> int:
         return len(self.paths)
 
     def is_current(self) -> bool:
-        """False once the index has been updated; open it again to see the change."""
-        return read_manifest(self.index.folder) == self.index.manifest
+        """False once the index has been updated or corrected; open it again to see the change."""
+        folder = self.index.folder
+        return (read_manifest(folder), read_corrections(folder)) == (self.index.manifest, self.corrections)
 
     def is_outdated(self) -> bool:
         """Whether another reader or release described the photos. `build` then describes them again."""
@@ -165,6 +173,23 @@ class Gallery:
             except SettingsError as error:
                 checks.append(Check(plate, error=str(error)))
         return checks
+
+    def plates(self) -> list[PlateRow]:
+        """The table of plates: a row for each, with when and where it was seen. Labels play no part."""
+        return plate_rows(self.index, self._allowed)
+
+    def visits(self, plate: str) -> list[Visit]:
+        """The visits of one row of `plates`, in the order of their times."""
+        return visits_of(self.index, group_named(self.index, plate), self._allowed)
+
+    @property
+    def corrections(self) -> tuple[Correction, ...]:
+        return self.index.edits.corrections
+
+    @property
+    def correct(self) -> "Corrector[Gallery]":
+        """`gallery = gallery.correct.retype("AB1Z3", "AB123")`; also no_plate, merge, part and undo."""
+        return Corrector(self.index, self._corrected_again)
 
     def describe(self, photo: PhotoSource | Query, name: str | None = None) -> Query:
         """Do the slow half of a search. `name` stands for the photo in error messages.
@@ -266,6 +291,10 @@ class Gallery:
     ) -> QuerySet:
         """Prepare the queries of `evaluate` for evaluating, sweeping and tuning many settings."""
         return self._query_source(queries, sample, harder, photos).prepare(progress)
+
+    def _corrected_again(self) -> "Gallery":
+        index = corrected(self.index.unedited, read_corrections(self.index.folder))
+        return Gallery(index, self.reader, self.labels, self._allowed)
 
     def _query(self, photo: Photo, reader: PlateReader, started: float, seen: Pass | None = None) -> Query:
         description = describe_query(photo, reader, self.index.vocabularies, ahead=[ASMK])

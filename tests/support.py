@@ -34,6 +34,29 @@ class FixedReader:
         ]
 
 
+class ToldReader:
+    """A reader of the pictures that it drew itself, which carry their number in their first pixel."""
+
+    identity = "told"
+    box = np.array([[70, 110], [130, 110], [130, 128], [70, 128]], np.float32)
+
+    def __init__(self):
+        self.texts = []
+
+    def draw(self, text, colour="grey"):
+        """A PNG of a vehicle of this colour on a road, whose plate is read as `text`."""
+        image = Image.new("RGB", (200, 160), (120, 120, 120))
+        image.paste(colour, (36, 20, 164, 108))
+        image.paste("orange", (0, 150, 10, 160))
+        image.paste(Image.fromarray(crop(text or PLATES[7])).resize((60, 18)), (70, 110))
+        image.putpixel((0, 0), (len(self.texts), 0, 0))
+        self.texts.append(text)
+        return encode(image, "PNG")
+
+    def read(self, pixels):
+        return [Plate(Reading.certain(self.texts[pixels[0, 0, 0]]), self.box)]
+
+
 def vehicle(plate, two_line=False):
     """The same vehicle whenever the plate is the same."""
     return random_vehicle(np.random.default_rng(list(plate.encode())), plate, two_line)

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from retrieval.cli import characters, evaluating, indexing, reading, searching, serving
+from retrieval.cli import characters, correcting, evaluating, indexing, plates, reading, searching, serving
 from retrieval.cli.output import print_problem
 from retrieval.errors import PlateSearchError
 
@@ -20,10 +20,12 @@ for command in (
     indexing.index,
     searching.search,
     reading.read,
+    plates.plates,
     evaluating.evaluate,
     evaluating.tune,
 ):
     app.command()(command)
+app.add_typer(correcting.app, name="correct")
 app.add_typer(characters.app, name="characters")
 
 

@@ -95,9 +95,18 @@ def tune(
 
 def _report_reading_alone(gallery: "Gallery", cause: str, as_json: bool) -> None:
     """Most published sets show each plate once."""
-    reading, note = gallery.evaluate_reading(), f"{gallery.labels.describe()} {cause}"
+    reading, edits = gallery.evaluate_reading(), gallery.index.edits
+    note = f"{gallery.labels.describe()} {cause} {edits.describe()}".strip()
     if as_json:
-        print_json({"queries": 0, "mAP": None, "reading": reading.to_dict(), "note": note})
+        print_json(
+            {
+                "queries": 0,
+                "mAP": None,
+                "reading": reading.to_dict(),
+                "corrections": edits.in_force,
+                "note": note,
+            }
+        )
     else:
         print_line(note)
         _show_reading(reading)

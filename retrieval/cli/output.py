@@ -7,6 +7,7 @@ from typing import Any
 
 import typer
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, TaskID, TimeRemainingColumn
 from rich.progress import Progress as Bars
@@ -21,8 +22,8 @@ _people = Console(markup=False, highlight=False, emoji=False)
 _messages = Console(markup=False, highlight=False, emoji=False, stderr=True)
 
 
-def print_json(record: Record) -> None:
-    print(json.dumps(record), flush=True)
+def print_json(*records: Record) -> None:
+    print(*(f"{json.dumps(record)}\n" for record in records), sep="", end="", flush=True)
 
 
 def print_line(text: str) -> None:
@@ -40,6 +41,14 @@ def print_table(title: str, headers: Sequence[str], rows: Iterable[Sequence[obje
     for row in rows:
         table.add_row(*(f"{cell:.3f}" if isinstance(cell, float) else _printable(str(cell)) for cell in row))
     _people.print(table)
+
+
+def print_columns(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """A plain table without its empty columns. It is quick for any number of rows, and never folds a cell."""
+    columns = zip(headers, *([_printable(str(cell)) for cell in row] for row in rows), strict=True)
+    shown = [(column, max(map(cell_len, set(column)))) for column in columns if any(column[1:])]
+    padded = ([cell + " " * (width - cell_len(cell)) for cell in column] for column, width in shown)
+    print(*("  ".join(line).rstrip() + "\n" for line in zip(*padded, strict=True)), sep="", end="")
 
 
 @contextmanager
@@ -92,4 +101,6 @@ def answer_all(
 
 def _printable(text: str) -> str:
     """Spell out control characters, with which a file name could otherwise drive the terminal."""
+    if text.isprintable():
+        return text
     return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)

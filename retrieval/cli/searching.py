@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from retrieval.query import Query
     from retrieval.sightings.lists import Check
 
+_HEADERS = ("Rank", "Photo", "Reads", "Time", "Camera", "Score", "")
+
 
 def search(
     index: options.Index,
@@ -37,6 +39,9 @@ def search(
     plate: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Look for the Nth plate that `read` lists.")
     ] = None,
+    by_time: Annotated[
+        bool, typer.Option("--by-time", help="Print the matches alone, the earliest first.")
+    ] = False,
     since: options.Since = None,
     until: options.Until = None,
     cameras: options.Cameras = None,
@@ -60,11 +65,11 @@ def search(
     def answers(given: str) -> Iterator[Record]:
         if not photos:
             answer = gallery.search_text(given, settings)
-            yield Check.of(gallery.index, given, answer).to_dict() | answer.to_dict(top)
+            yield Check.of(gallery.index, given, answer).to_dict() | answer.to_dict(top, by_time)
             return
         for query, picked in _queries_of(gallery, given, plate):
             when = {"offset": query.seen.offset} if query.seen else {}
-            yield when | query.search(settings, picked).to_dict(top)
+            yield when | query.search(settings, picked).to_dict(top, by_time)
 
     answer_all(queries, answers, _show_answer, as_json)
 
@@ -90,19 +95,20 @@ def _show_answer(answer: Record) -> None:
     print_line(f"{answer['query']}{when}{reading}. {Verdict(answer['verdict']).message}")
     if answer["same_photo"]:
         print_line(f"This very photo is in the gallery: {', '.join(answer['same_photo'])}")
-    rows = [
-        (result["rank"], result["path"], result["plate"] or "", result["score"], _standing(result))
-        for result in answer["results"]
-    ]
-    print_table("", ("Rank", "Photo", "Reads", "Score", ""), rows)
+    rows = [_cells(result) for result in answer["results"]]
+    shown = [name for name in _HEADERS if name not in ("Time", "Camera") or any(row[name] for row in rows)]
+    print_table("", shown, ([row[name] for name in shown] for row in rows))
     if total := answer["matches"]:
         listed = sum(result["match"] for result in answer["results"])
         rest = f"; {listed} are listed, and --top lists more" if listed < total else ""
         print_line(f"{total} {'photo matches' if total == 1 else 'photos match'} the plate{rest}.")
 
 
-def _standing(result: Record) -> str:
-    return "match" if result["match"] else "likely" if result["likely"] else ""
+def _cells(result: Record) -> Record:
+    standing = "match" if result["match"] else "likely" if result["likely"] else ""
+    captured = spoken_time(result["time"]), result["camera"] or ""
+    cells = (result["rank"], result["path"], result["plate"] or "", *captured, result["score"], standing)
+    return dict(zip(_HEADERS, cells, strict=True))
 
 
 def _show_checks(checks: "list[Check]") -> None:

@@ -22,23 +22,34 @@ class GalleryPlates:
         self.counts = index.join(lambda segment: segment.cached(plate_table)[1])
         self.owners, self.starts = owners(self.counts), np.cumsum(self.counts) - self.counts
         self.probabilities: Floats = np.concatenate([table["probability"] for table in self._tables])
-        self.confidences: Floats = index.join(lambda segment: segment.cached(_confidences))
+        self.confidences: Floats = np.concatenate(
+            [segment.cached(_confidences) for segment in index.segments]
+        )
+        self._edited = np.array(list(index.edits.texts), int)
+        rows = self.rows(self._edited)
+        self.probabilities[self._edited], self.confidences[self._edited] = (
+            rows["probability"],
+            confidences(rows),
+        )
         self.is_plate: Mask = self.probabilities >= PLATE_LIKE
         self.is_first: Mask = self.starts[self.owners] == np.arange(len(self.owners))
         self.legibility: Floats = self.by_photo(self.probabilities * self.confidences**2)  # (photos,)
 
     @cached_property
     def texts(self) -> list[str]:
-        return [text for segment in self._index.segments for text in segment.cached(_texts)]
+        texts = [text for segment in self._index.segments for text in segment.cached(_texts)]
+        for plate, text in zip(self._edited, texts_of(self.rows(self._edited)["characters"]), strict=True):
+            texts[plate] = text
+        return texts
 
     def rows(self, plates: Integers) -> Array:
-        """A copy of some plates' rows of PLATES."""
+        """A copy of some plates' rows of PLATES, as corrected."""
         rows, start = np.zeros(len(plates), PLATES.dtype), 0
         for table in self._tables:
             inside = (plates >= start) & (plates < start + len(table))
             rows[inside] = table[plates[inside] - start]
             start += len(table)
-        return rows
+        return self._index.edits.apply(rows, plates.tolist())
 
     def place(self, plate: int) -> tuple[int, int]:
         """A plate's photo, and its number among that photo's plates."""

@@ -14,6 +14,7 @@ from retrieval.index.postings import TfIdf, inverse_frequencies, owners
 from retrieval.index.segment import Segment
 from retrieval.index.store import Index
 from retrieval.index.tables import Table
+from retrieval.reading import Reading
 
 _OTHER_PLATES = 0.6  # how much a query's other plates count, when none has been chosen
 _SMOOTHING = 1.0  # keeps a gram that every plate has from weighing nothing
@@ -26,7 +27,7 @@ def _describe(photo: Description) -> Array:
     return np.concatenate([np.zeros(0, GRAM), *grams])
 
 
-GRAMS = Table("grams", GRAM, _describe)
+GRAMS = Table("grams", GRAM, _describe, uses_readings=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,11 @@ def text_scores(search: Search) -> TextScores:
 def gram_cosines(index: Index, grams: Array) -> Floats:
     """(gallery plates,) the TF-IDF cosines with one reading's grams."""
     first = index.segments[0]
-    return index.join(lambda segment: segment.cached(_tf_idf, first).cosines(grams["key"], grams["count"]))
+    cosines = index.join(lambda segment: segment.cached(_tf_idf, first).cosines(grams["key"], grams["count"]))
+    if index.edits.texts:
+        texts, which = index.cached(_retyped)
+        cosines[list(index.edits.texts)] = texts.cosines(grams["key"], grams["count"])[which]
+    return cosines
 
 
 def counterparts(search: Search, photos: Integers) -> Integers:
@@ -79,6 +84,16 @@ def _tf_idf(segment: Segment, first: Segment) -> TfIdf:
     (grams, gram_counts), counts = segment.table(GRAMS), segment.cached(plate_table)[1]
     plates = (np.cumsum(counts) - counts).astype(np.int32)[owners(gram_counts)] + grams["plate"]
     return TfIdf(grams["key"], grams["count"], plates, int(counts.sum()), first.cached(_weights))
+
+
+def _retyped(index: Index) -> tuple[TfIdf, Integers]:
+    """The different texts of the corrected plates, and which one each of those has."""
+    texts, which = np.unique([text or "" for text in index.edits.texts.values()], return_inverse=True)
+    each = [count_grams(Reading.certain(text)) for text in texts.tolist()]
+    grams, weights = np.concatenate(each), index.segments[0].cached(_weights)
+    return TfIdf(
+        grams["key"], grams["count"], owners(np.array(list(map(len, each)))), len(each), weights
+    ), which
 
 
 def _weights(segment: Segment) -> Floats:

@@ -94,6 +94,8 @@ class QuerySource:
             )
         if self._thumbnails:
             parts.append(f"{len(self._thumbnails)} were made from thumbnails.")
+        if corrections := self._index.edits.describe():
+            parts.append(corrections)
         if idle := self._offered - self._usable + len(self._copies):
             parts.append(f"{idle} of {self._offered} queries have nothing to find and are left out.")
         if len(self._chosen) < self._usable:
@@ -110,7 +112,8 @@ class QuerySource:
         ]
         stages = {stage: Scores.join([part.stages[stage] for part in parts]) for stage in Stage}
         names, skipped = [name for part in parts for name in part.queries], sorted(self.skipped)
-        return Evaluation(names, stages, self.note, (*skipped, *self._problems), self._reading_scores())
+        problems, corrections = (*skipped, *self._problems), self._index.edits.in_force
+        return Evaluation(names, stages, self.note, problems, self._reading_scores(), corrections)
 
     def prepare(self, progress: Progress) -> QuerySet:
         queries = list(self._describe(progress))

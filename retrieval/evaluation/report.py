@@ -58,6 +58,7 @@ class Evaluation:
     note: str  # where the labels came from, and what was sampled or left out
     skipped: tuple[str, ...] = ()  # query files that could not be read, one line each
     reading: ReadingScores | None = None  # of a folder's queries, or else of all labelled gallery photos
+    corrections: int = 0  # the owner's that were in force
 
     @property
     def mean_average_precision(self) -> float:
@@ -80,6 +81,7 @@ class Evaluation:
                 zip(self.queries, final.average_precision.round(5).tolist(), strict=True)
             ),
             "reading": self.reading and self.reading.to_dict(),
+            "corrections": self.corrections,
             "note": self.note,
             "skipped": list(self.skipped),
         }

@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from retrieval.errors import FolderError, StorageError
+from retrieval.index.corrections import read_corrections
 from retrieval.index.facts import Facts, LabelChoice, labels_of
 from retrieval.index.folder import exclusive, sweep
 from retrieval.index.frames import Frames
@@ -65,7 +66,8 @@ def build_index(
         found = survey(source, indexed, has_times, not replace, progress)
         if not replace:
             _refuse_to_empty(folder, index, before, found)
-        frames = Frames(source, reader, Path(scratch), ())
+        pinned = {place.photo for each in read_corrections(index) for place in (*each.plates, *each.into)}
+        frames = Frames(source, reader, Path(scratch), pinned)
         new_vocabulary = Update(source, frames, found, old, indexed, reader, tables, progress).write(
             index, facts
         )

@@ -9,7 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from retrieval.errors import StorageError
-from retrieval.index import format1
+from retrieval.index import corrections, format1
 from retrieval.index.manifest import NAME, Manifest
 
 _LOCK = "plate-search.lock"
@@ -78,5 +78,8 @@ def _is_ours(index: Path) -> bool:
         return False
     entries = list(index.iterdir())
     return index / NAME in entries or all(
-        entry.name == _LOCK or _LITTER.fullmatch(entry.name) or _is_generation(entry) for entry in entries
+        entry.name in (_LOCK, *corrections.FILE_NAMES)
+        or _LITTER.fullmatch(entry.name)
+        or _is_generation(entry)
+        for entry in entries
     )

@@ -19,6 +19,7 @@ from retrieval.index import format1
 from retrieval.index.catalogue import Catalogue, File
 from retrieval.index.contents import open_contents
 from retrieval.index.description import Description
+from retrieval.index.edits import Edits
 from retrieval.index.manifest import Manifest, damaged, read_manifest
 from retrieval.index.segment import Segment
 from retrieval.index.tables import Table
@@ -42,6 +43,8 @@ class Index(Caching):
         super().__init__()
         self.folder, self.manifest, self.vocabularies = folder, manifest, vocabularies
         self.segments, self.catalogues = segments, catalogues
+        self.edits = Edits()
+        self._unedited: Index | None = None
         self.starts = list(accumulate(map(len, segments), initial=0))
         self.paths = [path for catalogue in catalogues for path in catalogue.paths]
 
@@ -83,14 +86,25 @@ class Index(Caching):
             description.vocabularies = self.vocabularies
         segments = [*self.segments, Segment.of(descriptions, tables)]
         catalogues = [*self.catalogues, Catalogue.of([file] for file in files)]
-        return Index(self.folder, self.manifest, self.vocabularies, segments, catalogues)
+        joined = Index(self.folder, self.manifest, self.vocabularies, segments, catalogues)
+        return joined.with_edits(self.edits) if self.edits.corrections else joined
+
+    def with_edits(self, edits: Edits) -> "Index":
+        """This index as corrected. The two share their segments."""
+        edited = Index(self.folder, self.manifest, self.vocabularies, self.segments, self.catalogues)
+        edited.edits, edited._unedited = edits, self.unedited
+        return edited
+
+    @property
+    def unedited(self) -> "Index":
+        return self._unedited or self
 
     def __len__(self) -> int:
         return self.starts[-1]
 
     def photo(self, number: int) -> Description:
         segment, place = self.locate(number)
-        return segment.photo(place)
+        return self.edits.photo(number, segment.photo(place))
 
     def locate(self, photo: int) -> tuple[Segment, int]:
         """A photo's segment, and its number in that."""

@@ -47,6 +47,7 @@ class Table:
     version: int = 1
     is_derived: bool = True
     uses_vocabulary: bool = False
+    uses_readings: bool = False  # it is described again for a photo that has been corrected
     complete: "Callable[[Index, Progress], Array] | None" = None
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from itertools import islice
 
 import numpy as np
@@ -23,7 +24,7 @@ _FEWEST_CHARACTERS = 3
 
 def reads_as(reading: str, label: str) -> bool:
     """Whether the two are equal with O/0 and I/1 merged. A label may leave out a leading province."""
-    read, wanted = _comparable(reading), _comparable(label)
+    read, wanted = comparable(reading), comparable(label)
     return wanted in (read, re.sub(r"^[?\u4e00-\u9fff]", "", read))
 
 
@@ -37,11 +38,17 @@ def borne_out(labels: Mapping[str, str], readings: Readings) -> set[str]:
 
 def _confirms(reading: str, label: str) -> bool:
     """Letters of other scripts need not agree: readers mistake them, and zips garble them."""
-    latin = _comparable(re.sub(r"[^0-9A-Za-z]", "", reading))
+    latin = comparable(re.sub(r"[^0-9A-Za-z]", "", reading))
     is_long = len(latin) >= _FEWEST_CHARACTERS
-    return reads_as(reading, label) or (is_long and latin == _comparable(re.sub(r"[^!-~]", "", label)))
+    return reads_as(reading, label) or (is_long and latin == comparable(re.sub(r"[^!-~]", "", label)))
 
 
-def _comparable(text: str) -> str:
-    codes = [ord(as_on_plates(sign)) for sign in text if sign == "?" or plain(f"A{sign}") != "A"]
-    return "".join(map(chr, fold(np.array(codes, int))))
+def comparable(text: str) -> str:
+    """A label, a typed plate or a reading, in the form in which two of them are equal."""
+    return "".join(map(_comparable_sign, text))
+
+
+@cache
+def _comparable_sign(sign: str) -> str:
+    counts = sign == "?" or plain(f"A{sign}") != "A"
+    return chr(fold(np.array(ord(as_on_plates(sign))))) if counts else ""

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from retrieval.arrays import Array, Floats, Integers, Mask
 from retrieval.reading.formats import MARKS
 from retrieval.reading.readings import ALTERNATIVES, CHARACTER, LONGEST, Reading, lengths_of
 
 _MARK_SHARE = 0.25  # a reader drops a format's mark far more often than it invents one
+_CODE_BITS = 21  # enough for any code point
 
 
 def pool(readings: Sequence[Reading]) -> Reading:
@@ -16,24 +18,44 @@ def pool(readings: Sequence[Reading]) -> Reading:
     Readings are lined up at their ends, since it is at the start that a reader drops or mistakes a mark.
     """
     characters = np.array([reading.padded() for reading in readings])
-    gaps = np.array([np.pad(reading.gaps, (0, LONGEST))[:LONGEST] for reading in readings])
-    weights, lengths = np.array([reading.confidence + 1e-3 for reading in readings]), lengths_of(characters)
+    gaps = np.array([[*reading.gaps, *[False] * LONGEST][:LONGEST] for reading in readings])
+    (pooled,), (pooled_gaps,) = pool_runs(characters, gaps, np.array([len(readings)]))
+    return Reading(pooled[: lengths_of(pooled)], pooled_gaps)
+
+
+def pool_runs(characters: Array, gaps: Mask, sizes: Integers) -> tuple[Array, Mask]:
+    """`pool` for many plates at once, each with a run of `sizes` padded readings. Each is (n, LONGEST)."""
+    owners, lengths = np.repeat(np.arange(len(sizes)), sizes), lengths_of(characters)
+    weights = characters["probabilities"][..., 0].sum(axis=1, dtype=float) / np.maximum(lengths, 1) + 1e-3
     is_marked = np.isin(characters["codes"][:, 0, 0], MARKS)
-    has_mark = bool(weights[is_marked].sum() >= _MARK_SHARE * weights.sum())
-    length = int(np.bincount(lengths, weights * (is_marked == has_mark)).argmax())
+    has_mark = (np.bincount(owners, weights * is_marked) >= _MARK_SHARE * np.bincount(owners, weights))[
+        owners
+    ]
+    ballots = np.zeros((len(sizes), LONGEST + 1))
+    np.add.at(ballots, (owners, lengths), weights * (is_marked == has_mark))
+    length = ballots.argmax(axis=1)[owners]
 
-    voters = np.flatnonzero((lengths == length) | (has_mark & ~is_marked & (lengths == length - 1)))[:, None]
-    places, shares = np.arange(length) - (length - lengths[voters]), weights[voters].repeat(length, axis=1)
-    shares[:, :1] *= is_marked[voters] == has_mark
-    shares /= shares.sum(axis=0)
-    votes = characters[voters, places]
-    symbols, which = np.unique(votes["codes"], return_inverse=True)
+    is_voter = (lengths == length) | (has_mark & ~is_marked & (lengths == length - 1))
+    shares = (weights * is_voter)[:, None] * (np.arange(LONGEST) < length[:, None])
+    shares[:, 0] *= is_marked == has_mark
+    voters, places = np.nonzero(shares)
+    cells, own = owners[voters] * LONGEST + places, (voters, places - (length - lengths)[voters])
+    shares = shares[voters, places] / np.bincount(cells, shares[voters, places])[cells]
+    pooled = _count_votes(characters[own], cells, shares, len(sizes) * LONGEST)
+    is_gap = np.bincount(cells, gaps[own] * shares, len(pooled)) > 0.5
+    return pooled.reshape(-1, LONGEST), is_gap.reshape(-1, LONGEST)
+
+
+def _count_votes(votes: Array, cells: Integers, shares: Floats, count: int) -> Array:
+    """(count,) of CHARACTER: in each cell, the symbols with the greatest sums of the votes for it."""
     # The least of votes for each first choice keeps a glyph that no one could read as `?`.
-    strengths = (votes["probabilities"] + np.eye(1, ALTERNATIVES) * 1e-6) * shares[..., None]
-    totals = np.zeros((length, len(symbols) + ALTERNATIVES))
-    np.add.at(totals, (np.arange(length)[:, None], which.reshape(strengths.shape)), strengths)
-
-    best, pooled = np.argsort(-totals, axis=1, kind="stable")[:, :ALTERNATIVES], np.zeros(length, CHARACTER)
-    pooled["codes"] = np.pad(symbols, (0, ALTERNATIVES))[best]
-    pooled["probabilities"] = np.take_along_axis(totals, best, axis=1)
-    return Reading(pooled, (gaps[voters, places] * shares).sum(axis=0) > 0.5)
+    strengths = (votes["probabilities"] + np.eye(1, ALTERNATIVES) * 1e-6) * shares[:, None]
+    keys, which = np.unique(
+        (cells[:, None] << _CODE_BITS | votes["codes"])[strengths > 0], return_inverse=True
+    )
+    totals, (cells, codes) = np.bincount(which, strengths[strengths > 0]), np.divmod(keys, 1 << _CODE_BITS)
+    order, ranks = np.lexsort((-totals, cells)), np.arange(len(keys)) - np.searchsorted(cells, cells)
+    kept, pooled = ranks < ALTERNATIVES, np.zeros(count, CHARACTER)
+    pooled["codes"][cells[kept], ranks[kept]] = codes[order[kept]]
+    pooled["probabilities"][cells[kept], ranks[kept]] = totals[order[kept]]
+    return pooled

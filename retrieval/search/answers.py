@@ -122,6 +122,7 @@ class _Facts:
             text.best_plates(self.index, self.plate_scores, photos)
         )
         shares = _by_photo({cue: share[0] for cue, share in scored.shares.items()}, photos)
+        times, cameras, offsets = map(self.index.facts, ("time", "camera", "offset"))
         cues = cache(partial(self.cue_scores, photos))
         return [
             Result(
@@ -135,6 +136,10 @@ class _Facts:
                 else round(float(self.probabilities[photo]), _DIGITS),
                 plate=plate,
                 label=self.labels.values[photo],
+                time=times[photo],
+                camera=cameras[photo],
+                video=None if offsets[photo] is None else self.index.files(photo)[0].path,
+                offset=offsets[photo],
                 moved=int(earlier[photo]) - place,
                 shares=unweighted | shares[row],
                 copies=[file.path for file in self.index.files(photo)[1:]],

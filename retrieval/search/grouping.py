@@ -121,7 +121,8 @@ def _best_match(index: Index, groups: Groups, model: Model, group: int, may_join
 
 
 def _stored(index: Index) -> Integers:
-    return index.join(lambda segment: segment.cached(Segment.table, GROUPS)[0])
+    stored, edited = index.join(lambda segment: segment.cached(Segment.table, GROUPS)[0]), index.edits.groups
+    return stored if edited is None else np.pad(edited, (0, len(stored) - len(edited)))
 
 
 GROUPS = Table(

@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from retrieval.arrays import Array, Integers, Mask
-from retrieval.cues.gallery_plates import GalleryPlates
+from retrieval.cues.gallery_plates import GalleryPlates, texts_of
 from retrieval.index.store import Index
 from retrieval.index.tables import readings_of, set_reading
 from retrieval.reading.plates import LEGIBLE
-from retrieval.reading.pooling import pool
+from retrieval.reading.pooling import pool, pool_runs
 from retrieval.reading.readings import Reading
 
 _MOST_POOLED = 40  # a group's clearest readings; more would not change the vote
@@ -67,8 +67,11 @@ class Groups:
         mixed = {
             group for text, group in zip(own, groups, strict=True) if group >= 0 and text != texts[group]
         }
-        for group in mixed:
-            texts[group] = self.reading(group).text
+        voters = [self.members(group)[:_MOST_POOLED] for group in mixed]
+        rows = self._plates.rows(np.concatenate([self._members[:0], *voters]))
+        pooled, _ = pool_runs(rows["characters"], rows["gaps"], np.array(list(map(len, voters)), int))
+        for group, text in zip(mixed, texts_of(pooled), strict=True):
+            texts[group] = text
         return texts
 
     def texts_of(self, plates: Integers) -> list[str | None]:
@@ -76,15 +79,17 @@ class Groups:
         groups = [int(self.of_plate[plate]) if plate >= 0 else -1 for plate in plates.tolist()]
         return [self.texts[group] if group >= 0 and self.is_read[group] else None for group in groups]
 
-    def by_name(self) -> dict[str | None, list[int]]:
-        """Each group's photos, by its reading. None holds the photos in which no plate was read.
-
-        Different plates can read alike, and then the later ones are numbered.
-        """
-        named: dict[str | None, list[int]] = {}
-        uses = Counter[str]()
+    @cached_property
+    def names(self) -> dict[str, int]:
+        """The legible groups by their readings. Of plates that read alike, the later ones are numbered."""
+        names, uses = {}, Counter[str]()
         for group in np.flatnonzero(self.is_read).tolist():
             uses[text := self.texts[group]] += 1
-            named[text if uses[text] == 1 else f"{text} ({uses[text]})"] = self.photos(group)
+            names[text if uses[text] == 1 else f"{text} ({uses[text]})"] = group
+        return names
+
+    def by_name(self) -> dict[str | None, list[int]]:
+        """Each legible group's photos. None holds the photos in which no plate was read."""
+        named: dict[str | None, list[int]] = {name: self.photos(group) for name, group in self.names.items()}
         unnamed = np.flatnonzero(~self._plates.by_photo(np.append(self.is_read, False)[self.of_plate]))
         return named | {None: unnamed.tolist()} if len(unnamed) else named

@@ -23,6 +23,10 @@ class Result:
     probability: float | None  # that it shows the query's plate; None for a typed plate
     plate: str | None  # its plate that best answers the query, as all photos of that plate together read it
     label: str | None
+    time: str | None  # of its capture
+    camera: str | None
+    video: str | None  # for a frame: the video's path, and the seconds since its start
+    offset: float | None
     moved: int  # places gained since the stage before
     shares: dict[str, float]  # what each cue adds to `score` under the settings
     copies: list[str]  # other files with the same bytes
@@ -95,15 +99,24 @@ class Answer:
         """The photos of the query's plate, in the final order, wherever they rank."""
         return self.final.at(np.flatnonzero(self.is_match[self.final.photos])[:count])
 
+    def matches_by_time(self, count: int | None = None) -> list[Result]:
+        """The same, the earliest first. Those without a time come last, and a video's frames in its order."""
+        results = sorted(
+            self.matches(), key=lambda each: (each.time or "~", each.video or "", each.offset or 0)
+        )
+        return results[:count]
+
     def likely(self, count: int | None = None) -> list[Result]:
         return self.final.at(np.flatnonzero(self.is_likely[self.final.photos])[:count])
 
-    def to_dict(self, top: int | None = None) -> dict[str, Any]:
+    def to_dict(self, top: int | None = None, by_time: bool = False) -> dict[str, Any]:
         """The answer as `search --json` prints it."""
         return {
             "verdict": self.verdict.value,
             "plate": self.text,
             "matches": int(self.is_match[self.final.photos].sum()),
             "same_photo": self.same_photo,
-            "results": [result.to_dict() for result in self.final.top(top)],
+            "results": [
+                result.to_dict() for result in (self.matches_by_time(top) if by_time else self.final.top(top))
+            ],
         }

@@ -37,6 +37,16 @@ class Captures:
         """How many photos have no time."""
         return int(np.isnat(self.times).sum())
 
+    def summary(self, photos: Integers) -> tuple[str | None, str | None, tuple[str, ...]]:
+        """The first time, the last time and the cameras of some photos."""
+        times = np.sort(self.times[photos][~np.isnat(self.times[photos])])
+        first, last = (str(times[0]), str(times[-1])) if len(times) else (None, None)
+        return (
+            first,
+            last,
+            tuple(self.cameras[n] for n in np.unique(self.camera_of[photos]).tolist() if n >= 0),
+        )
+
     def within(self, since: Moment | None, until: Moment | None, cameras: Iterable[str] | str) -> Mask:
         """`until` includes the whole day or minute that it names. A photo without a time fits no time."""
         allowed = np.ones(len(self.times), bool)

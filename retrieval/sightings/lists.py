@@ -30,11 +30,8 @@ class Check:
 
     @classmethod
     def of(cls, index: Index, query: str, answer: Answer) -> "Check":
-        captures, photos = index.cached(Captures), np.flatnonzero(answer.is_match)
-        times = np.sort(captures.times[photos][~np.isnat(captures.times[photos])]).astype(str).tolist()
-        cameras = tuple(captures.cameras[n] for n in np.unique(captures.camera_of[photos]).tolist() if n >= 0)
-        first, last = (times[0], times[-1]) if times else (None, None)
-        return cls(query, bool(len(photos)), len(photos), int(answer.is_likely.sum()), first, last, cameras)
+        photos, likely = np.flatnonzero(answer.is_match), int(answer.is_likely.sum())
+        return cls(query, bool(len(photos)), len(photos), likely, *index.cached(Captures).summary(photos))
 
     @property
     def outcome(self) -> str:

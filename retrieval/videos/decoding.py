@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from av import VideoFrame
     from av.container import InputContainer
 
-STEP = 200  # milliseconds between the frames that are read: a car in view for half a second is seen twice
+STEP = 250  # milliseconds between the frames that are read: a car in view for half a second is seen twice
 
 # FFmpeg has hundreds of decoders. An upload reaches only those that cameras and editors write.
 _CODECS = "h264,hevc,mpeg4,mjpeg,libdav1d,vp9,prores,mpeg2video,h263,msmpeg4,msmpeg4v2,dvvideo,rawvideo"

@@ -20,6 +20,7 @@ from retrieval.videos import stills
 from retrieval.videos.clips import Clip, Pass
 from retrieval.videos.decoding import Frame, open_video
 from retrieval.videos.files import frame_digest, open_file, video_digest
+from retrieval.videos.motion import changing
 from retrieval.videos.tracks import Sighting, Track, as_seen, assign, is_over
 from retrieval.workers import in_parallel
 
@@ -50,7 +51,7 @@ def follow_plates(
         follower = _Follower(video_digest(file, name), folder, pinned)
         with open_video(file, name) as video:
             for frame, plates in in_parallel(
-                lambda frame: (frame, reader.read(frame.pixels)), video.frames()
+                lambda frame: (frame, reader.read(frame.pixels)), changing(video.frames())
             ):
                 follower.look(frame, plates)
                 report(frame.milliseconds // 1000, max(video.milliseconds, frame.milliseconds) // 1000 + 1)

@@ -57,13 +57,13 @@ def test_every_typed_and_listed_plate_is_answered(cli, park):
 
 
 def test_read_and_search_take_a_folder_with_a_video(cli, park):
-    clip = video([*drive_by(PLATES[1], 6), *drive_by(PLATES[2], 6)])
+    clip = video([*drive_by(PLATES[1], 5), *drive_by(PLATES[2], 6)])
     write_files(
         park / "new", {"a/1.jpg": crop(PLATES[0], 3), "b.mp4": clip, "c.mov": clip[:900], "d.txt": b""}
     )
     photo, film, bad = records(cli("read", "new", "--json", cwd=park), 1)
     assert photo["plates"][0]["text"] == PLATES[0]
-    assert [(plate["text"], plate["start"]) for plate in film["plates"]] == [(PLATES[1], 0), (PLATES[2], 0.6)]
+    assert [(plate["text"], plate["start"]) for plate in film["plates"]] == [(PLATES[1], 0), (PLATES[2], 0.5)]
     assert "c.mov: the video is cut off or damaged" in bad["error"]
     *answers, _ = records(cli("search", "new", "--index", "index", "--json", cwd=park), 1)
     assert [(each["plate"], each["matches"], "offset" in each) for each in answers] == [

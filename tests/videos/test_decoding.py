@@ -33,9 +33,9 @@ def decoded(data):
         ("avi", "libx264", 60),
     ],
 )
-def test_five_frames_a_second_are_read(kind, codec, rate):
+def test_four_frames_a_second_are_read(kind, codec, rate):
     opened, frames = decoded(video([UPRIGHT] * 2 * rate, kind, codec, rate, bf="2" if "26" in codec else "0"))
-    assert [frame.milliseconds // 200 for frame in frames] == list(range(10))
+    assert [frame.milliseconds // 250 for frame in frames] == list(range(8))
     assert (opened.size, opened.problem) == ((64, 96), None)
     assert np.abs(frames[-1].pixels.astype(int) - UPRIGHT).mean() < 6
 
@@ -69,7 +69,7 @@ def test_the_start_is_local_time(monkeypatch):
 def test_a_cut_off_recording_gives_its_start_and_says_so():
     data = video(NOISE, "avi", "mjpeg")
     opened, frames = decoded(data[: len(data) // 2])
-    assert 10 < len(frames) < 20
+    assert 9 < len(frames) < 15
     assert opened.problem.startswith("a.mp4: cut off or damaged after 2.")
 
 
