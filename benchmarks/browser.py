@@ -29,6 +29,8 @@ _IS_SETTLED = """() => {
         && document.querySelector('[data-test-script-state=notRunning]')
         && !document.querySelector('.job, [data-stale=true], [data-testid=stSkeleton]');
 }"""
+_CHARTS_ARE_DRAWN = """() => [...document.querySelectorAll('[class*=st-key-chart-]')].every(
+    chart => chart.querySelector('[aria-label^="Download as PNG"]'))"""
 
 expect.set_options(timeout=1000 * PATIENCE)
 
@@ -112,6 +114,11 @@ class Visit:
         """Wait until the page has drawn what its address says, and no job is running."""
         self.page.wait_for_function(_IS_SETTLED, polling=50)
 
+    def settle_charts(self) -> None:
+        """A chart offers its download once it is drawn."""
+        self.settle()
+        self.page.wait_for_function(_CHARTS_ARE_DRAWN, polling=50)
+
     @contextmanager
     def step(self) -> Iterator[None]:
         """Wait for the outcome of an action that changes the address."""
@@ -128,6 +135,10 @@ class Visit:
         with self.step():
             self.page.get_by_role("textbox", name=title).fill(text)
             self.page.keyboard.press("Enter")
+
+    def switch(self, title: str) -> None:
+        with self.step():
+            self.page.get_by_test_id("stCheckbox").get_by_text(title).click()
 
     def back(self) -> None:
         with self.step():
@@ -171,6 +182,16 @@ class Visit:
     def choose_file(self, name: str, data: bytes) -> None:
         field = self.page.locator("input[type=file]")
         field.set_input_files({"name": name, "mimeType": "application/octet-stream", "buffer": data})
+
+    def upload(self, name: str, data: bytes) -> None:
+        self.open_uploader()
+        with self.step():
+            self.choose_file(name, data)
+
+    def add_upload(self) -> None:
+        self.button("Add it to my gallery").click()
+        expect(self.button("Remove this photo")).to_be_visible()
+        self.settle()
 
     def cards(self, stage: Stage = Stage.EXPANSION) -> Locator:
         return self.page.locator(f"[data-stage={stage}] .card")

@@ -24,6 +24,7 @@ from retrieval.index.build import BuildReport, build_index
 from retrieval.index.catalogue import File
 from retrieval.index.corrections import Correction, read_corrections
 from retrieval.index.describe import as_draft, at_full_size, at_most, describe_query
+from retrieval.index.description import Description
 from retrieval.index.facts import LabelChoice, labels_of
 from retrieval.index.manifest import read_manifest
 from retrieval.index.store import Index
@@ -116,15 +117,15 @@ class Gallery:
         """Whether another reader or release described the photos. `build` then describes them again."""
         return self.index.is_outdated(self.reader.identity, TABLES)
 
-    def with_photos(self, photos: Mapping[str, PhotoSource | Query]) -> "Gallery":
+    def with_photos(self, photos: Mapping[str, PhotoSource | Query | Description]) -> "Gallery":
         """This gallery and a few more photos, by name, which are held in memory and have no labels.
 
         This gallery stays as it is, and the new one shares its tables and look-ups.
         """
-        drafts = [
-            (File(name), as_draft(self.describe(photo, name).description, TABLES))
-            for name, photo in photos.items()
-        ]
+        drafts = []
+        for name, photo in photos.items():
+            described = photo if isinstance(photo, Description) else self.describe(photo, name).description
+            drafts.append((File(name), as_draft(described, TABLES)))
         index = self.index.with_photos(drafts, TABLES)
         added = len(index) - len(self)
         labels = replace(self.labels, values=self.labels.values + (None,) * added)

@@ -44,6 +44,7 @@ def app(
         "index": index,
         "settings": settings_file,
         "queries": queries,
+        "photos": folder if folder and folder.is_dir() else None,
         "characters": characters,
         "models": models,
     }

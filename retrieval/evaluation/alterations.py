@@ -61,6 +61,10 @@ class Alterations(BaseModel):
     def __bool__(self) -> bool:
         return any(strength for _, strength in self)
 
+    def __str__(self) -> str:
+        """The words that `parse` takes, with commas between them."""
+        return ",".join(f"{name}={strength}" for name, strength in self if strength) or "far=0"
+
     def describe(self) -> str:
         return ", ".join(f"{name} {strength:g}" for name, strength in self if strength)
 

@@ -1,57 +1,113 @@
-"""The geometry of the page's charts, which the templates draw as SVG.
+"""The page's charts, drawn with Altair. Each downloads as a picture, and its numbers as CSV.
 
-A chart library would draw each one afresh in the browser, which takes longer than a slider may.
+Altair takes 27 MB, so it is imported only when a chart is drawn.
 """
 
-import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Any
 
-_TICK_STEPS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25)
-_PARTS = 5  # that an axis is divided into, about
+import streamlit as st
 
+from retrieval.spreadsheets import write_csv
 
-@dataclass(frozen=True)
-class Line:
-    title: str
-    values: Sequence[float]  # from 0 to 1, one for each of the chart's positions
-    style: Literal["main", "second"] = "main"
+if TYPE_CHECKING:
+    import altair as alt
+
+Rows = Sequence[Mapping[str, object]]
+
+PICTURE = "picture"
+"""The column of a row's picture, which the CSV leaves out."""
+
+BLUE, ORANGE, GREEN, RED, INK = "#4f80f7", "#e8890c", "#1f9d57", "#e0524a", "#172033"
+_COLOURS = [BLUE, ORANGE, GREEN, RED, "#a56ee8", "#17a9bd", "#d861a8", "#97a020", "#a9744f", "#8591a5"]
+_LAYER_KEYS = {"mark", "encoding", "transform"}
+_DASHES = [[1, 0], [5, 4], [2, 3]]
 
 
 @dataclass(frozen=True)
 class Chart:
-    across: str  # the title of the horizontal axis
-    positions: Sequence[float]
-    lines: Sequence[Line]
-    current: float | None = None  # the position to mark
-    floor: float | None = None  # where the vertical axis starts; by default it fits the lines
+    name: str  # of its CSV file
+    title: str
+    rows: Rows  # at least one, all with the same columns
+    marks: "alt.Chart | alt.LayerChart"  # without data
+    height: int = 300
 
-    def x(self, position: float) -> float:
-        """In percent from the left."""
-        first, last = self.positions[0], self.positions[-1]
-        return round(100 * (position - first) / ((last - first) or 1), 2)
 
-    def y(self, value: float) -> float:
-        """In percent from the top."""
-        low, *_, high = self.value_ticks
-        return round(100 * (high - value) / (high - low), 2)
+def show_chart(chart: Chart) -> None:
+    """Streamlit would import pandas and Arrow, 76 MB, for a chart's data, but leaves a layer's alone."""
+    marks = chart.marks.to_dict(validate=False)
+    layers = [{key: each[key] for key in each.keys() & _LAYER_KEYS} for each in marks.get("layer", [marks])]
+    spec = {
+        "title": chart.title,
+        "height": chart.height,
+        "layer": [{"data": {"values": chart.rows}, "layer": layers}],
+    }
+    columns = [column for column in chart.rows[0] if column != PICTURE]
+    with st.container(key=f"chart-{chart.name}", gap=None):
+        st.vega_lite_chart(spec=spec, alt=chart.title)
+        st.download_button(
+            "The numbers as CSV",
+            lambda: write_csv(columns, ([row[column] for column in columns] for row in chart.rows)),
+            f"{chart.name}.csv",
+            "text/csv",
+            on_click="ignore",
+            type="tertiary",
+            icon=":material/download:",
+        )
 
-    def points(self, line: Line) -> str:
-        pairs = zip(self.positions, line.values, strict=True)
-        return " ".join(f"{self.x(position)},{self.y(value)}" for position, value in pairs)
 
-    @property
-    def position_ticks(self) -> list[float]:
-        first, last = self.positions[0], self.positions[-1]
-        ticks = [max(first, last * part / _PARTS) for part in range(_PARTS + 1)]
-        return sorted({round(tick) for tick in ticks}) if isinstance(last, int) else ticks
+def lines(
+    name: str,
+    title: str,
+    rows: Rows,
+    across: str,
+    up: str,
+    *,
+    colour: str | None = None,
+    dash: str | None = None,
+    mark: float | None = None,
+    whole_range: bool = False,
+    height: int = 320,
+) -> Chart:
+    """`across`, `up`, `colour` and `dash` name columns. `mark` is the place of an upright line.
 
-    @property
-    def value_ticks(self) -> list[float]:
-        """Round values that enclose the lines."""
-        values = [value for line in self.lines for value in line.values]
-        low, high = (min(values), max(values)) if self.floor is None else (self.floor, 1)
-        step = next(step for step in _TICK_STEPS if high - low <= step * _PARTS)
-        top = max(math.ceil(high / step - 1e-6), 1)
-        return [round(step * count, 3) for count in range(min(math.floor(low / step), top - 1), top + 1)]
+    The values lie between 0 and 1, and the axis fits them unless it is to show the `whole_range`.
+    """
+    import altair as alt
+
+    def values(column: str) -> list[Any]:
+        return list(dict.fromkeys(row[column] for row in rows))
+
+    legend = alt.Legend(title=None, orient="bottom", columns=2, symbolType="stroke", labelLimit=0)
+    is_whole = all(isinstance(value, int) for value in values(across))
+    base = alt.Chart().encode(
+        alt.X(f"{across}:Q", scale=alt.Scale(zero=False, nice=False)).axis(tickMinStep=int(is_whole)),
+        alt.Y(f"{up}:Q", scale=alt.Scale(domain=[0, 1]) if whole_range else alt.Scale(zero=False)),
+        alt.Color(f"{colour}:N", legend=legend).scale(domain=values(colour), range=_COLOURS)
+        if colour
+        else alt.ColorValue(BLUE),
+    )
+    line = base.mark_line(strokeWidth=2.5)
+    if dash:
+        line = line.encode(
+            alt.StrokeDash(f"{dash}:N", legend=legend).scale(domain=values(dash), range=_DASHES)
+        )
+    layers = [line, base.mark_circle(size=150, opacity=0).encode(tooltip=tooltips(rows))]
+    if mark is not None:
+        layers.append(alt.Chart().mark_rule(color=ORANGE, strokeWidth=2).encode(x=alt.datum(mark)))
+    return Chart(name, title, rows, alt.LayerChart(layer=layers), height)
+
+
+def bars(name: str, title: str, rows: Rows, across: str, up: str) -> Chart:
+    """A thin bar for each row."""
+    import altair as alt
+
+    place = alt.X(f"{across}:Q", scale=alt.Scale(nice=False))
+    marks = alt.Chart().mark_rule(color=BLUE, strokeWidth=1.5)
+    return Chart(name, title, rows, marks.encode(place, alt.Y(f"{up}:Q"), tooltip=tooltips(rows)), 260)
+
+
+def tooltips(rows: Rows) -> list[str]:
+    """Every column but the picture."""
+    return [f"{column}:N" for column in rows[0] if column != PICTURE]

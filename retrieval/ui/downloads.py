@@ -10,6 +10,7 @@ from retrieval.arrays import Integers
 from retrieval.spreadsheets import write_csv
 from retrieval.ui import controls
 from retrieval.ui.findings import Finding
+from retrieval.ui.view import Figure
 from retrieval.ui.visitor import Visitor
 
 _COLUMNS = ("rank", "path", "score", "match", "likely", "plate", "label")
@@ -17,11 +18,16 @@ _COLUMNS = ("rank", "path", "score", "match", "likely", "plate", "label")
 
 def show_downloads(visitor: Visitor, finding: Finding) -> None:
     query = finding.photo.name if finding.photo else visitor.view.query.name
+    key = f"download-{visitor.view.figure}"  # a new key closes it, which a figure's dialog would not
     with st.container(horizontal=True, width="content"):
-        with st.popover("Download", icon=":material/download:", help="The results, as a file."):
+        with st.popover("Download", icon=":material/download:", help="The results, as a file.", key=key):
             for title, places in _lists(finding).items():
                 as_csv, as_json = partial(_to_csv, finding, places), partial(_to_json, finding, places, query)
                 st.download_button(f"{title} as CSV", as_csv, "results.csv", "text/csv", on_click="ignore")
+            if finding.photo and finding.answer.results:
+                st.button(
+                    "The rankings as a picture", on_click=lambda: visitor.change(figure=Figure.RANKINGS)
+                )
                 st.download_button(
                     f"{title} as JSON", as_json, "results.json", "application/json", on_click="ignore"
                 )

@@ -2,12 +2,13 @@
 
 import sys
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path, PurePosixPath
 
 import numpy as np
 
 from retrieval.choices import Stage
+from retrieval.evaluation.alterations import Alterations
 from retrieval.evaluation.report import Evaluation
 from retrieval.evaluation.tuning import Tuned, sweep
 from retrieval.gallery import Gallery
@@ -16,8 +17,10 @@ from retrieval.settings import Settings, bounds
 from retrieval.ui.queries import Kind, QueryName, link_name
 
 MOST_QUERIES = 120
+MADE_SETS = {f"Made {name}": Alterations.parse([name]) for name in ("far", "blurred", "dark", "covered")}
 
 _FEWEST_QUERIES = 12
+_MOST_MADE = 48  # the visitor waits while each is described, and its pixels stay in memory
 _CELLS = 300_000  # queries × photos
 _STEPS = 11
 _NOTICEABLE = 0.0005  # a smaller change of average precision would be shown as 0.000
@@ -53,11 +56,21 @@ def sample_size(photos: int) -> int:
 class Evaluator:
     """A sample of one set's queries, and what has been computed from it. Threads may use one at once."""
 
-    def __init__(self, gallery: Gallery, queries: Path | None, place: str | None, progress: Progress) -> None:
-        """`place` is a folder within `queries`. Without it, each gallery photo is a query."""
-        self._gallery, self._place = gallery, place
+    def __init__(
+        self,
+        gallery: Gallery,
+        queries: Path | None,
+        place: str | None,
+        progress: Progress,
+        harder: Alterations | None = None,
+        photos: Path | None = None,
+    ) -> None:
+        """`place` is a folder within `queries`. Without it, each gallery photo is a query, made `harder`."""
+        self._place, self.harder = place, harder
+        self._evaluate_all = partial(gallery.evaluate, harder=harder, photos=photos)
         self._folder = queries / place if queries and place else None
-        self.query_set = gallery.query_set(self._folder, sample_size(len(gallery)), progress)
+        sample = min(sample_size(len(gallery)), _MOST_MADE if harder else MOST_QUERIES)
+        self.query_set = gallery.query_set(self._folder, sample, progress, harder=harder, photos=photos)
         self.evaluate = lru_cache(64)(self.query_set.evaluate)
         self._row = lru_cache(512)(self._sweep_row)
         self.complete: dict[tuple[Settings, Settings], tuple[Evaluation, Evaluation]] = {}  # of `score_all`
@@ -68,7 +81,7 @@ class Evaluator:
     ) -> tuple[Evaluation, Evaluation]:
         """Evaluate every query of the set, a batch at a time."""
         evaluations = {
-            each: self._gallery.evaluate(each, self._folder, sys.maxsize, progress)
+            each: self._evaluate_all(each, self._folder, sys.maxsize, progress)
             for each in dict.fromkeys((baseline, settings))
         }
         return evaluations[baseline], evaluations[settings]

@@ -1,12 +1,15 @@
 """One search, with what the page needs to show it."""
 
+from collections import defaultdict
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from functools import cached_property
+from itertools import zip_longest
 
 import numpy as np
 
 from retrieval.arrays import Integers
-from retrieval.choices import Stage
+from retrieval.choices import Stage, Verdict
 from retrieval.labels import plain
 from retrieval.search.results import Answer, Result
 from retrieval.settings import Settings
@@ -14,6 +17,9 @@ from retrieval.ui.controls import MAIN, MORE, title_of
 from retrieval.ui.library import Library
 from retrieval.ui.queries import QueryPhoto, plate_like
 from retrieval.ui.view import View
+
+_NEAREST_PHOTOS = 60  # they hold a few different plates
+_NEARLY_ALIKE = 0.6  # the share of characters in common; unrelated plates often have half
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +33,8 @@ class Finding:
 
     @classmethod
     def of(cls, library: Library, settings: Settings, photo: QueryPhoto, view: View) -> "Finding":
-        answer = photo.query.search(settings, view.plate)
-        return cls(library, settings, answer, photo, view.plate, view.label.strip())
+        plate = photo.plate_for(view.plate)
+        return cls(library, settings, photo.query.search(settings, plate), photo, plate, view.label.strip())
 
     @property
     def label(self) -> str | None:
@@ -48,6 +54,18 @@ class Finding:
     def plates(self) -> list[int]:
         """Which of the lines read in the query are plates."""
         return [number for number, plate in enumerate(self.answer.plates) if plate.is_plate]
+
+    def best(self, count: int) -> list[Result]:
+        """The first finds. Without any, the plates that read most like an absent one, or the best photos."""
+        final = self.answer.final
+        if len(self.finds) or not self.answer.text or self.answer.verdict is not Verdict.ABSENT:
+            return final.at(self.finds[:count]) or final.top(count)
+        text, by_plate = self.answer.text, defaultdict[str, list[int]](list)
+        for near in self.library.gallery.search_text(text).final.top(_NEAREST_PHOTOS):
+            if near.plate and SequenceMatcher(None, text, near.plate).ratio() >= _NEARLY_ALIKE:
+                by_plate[near.plate] += np.flatnonzero(final.photos == near.photo).tolist()
+        in_turn = [place for turn in zip_longest(*by_plate.values()) for place in turn if place is not None]
+        return final.at(np.array(in_turn[:count], int))
 
     def is_right(self, result: Result) -> bool | None:
         """None where the labels cannot tell."""

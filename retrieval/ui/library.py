@@ -5,14 +5,16 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from statistics import median
 
-from retrieval.choices import LabelSource
+from retrieval.choices import LabelSource, Stage
 from retrieval.errors import PhotoError
+from retrieval.evaluation.alterations import Alterations
 from retrieval.gallery import Gallery
 from retrieval.labels import label_photos, plain
 from retrieval.locations import DEMO_QUERIES
 from retrieval.photos import load_photo
+from retrieval.settings import Settings
 from retrieval.ui import locks
-from retrieval.ui.evaluator import Evaluator
+from retrieval.ui.evaluator import MADE_SETS, Evaluator
 from retrieval.ui.examples import CLEAREST, EXAMPLES, OPENING, QUERY_SETS, Example
 from retrieval.ui.limits import check_upload
 from retrieval.ui.pictures import webp_address
@@ -29,8 +31,13 @@ _REFRESH_SECONDS = 2  # between looks at the query folder, so that a large one d
 class Library:
     """Threads may use one at once. It never holds a visitor's query photo."""
 
-    def __init__(self, gallery: Gallery, queries: Path | None = None, is_demo: bool = False) -> None:
-        self.gallery, self.is_demo = gallery, is_demo
+    def __init__(
+        self, gallery: Gallery, queries: Path | None = None, is_demo: bool = False, photos: Path | None = None
+    ) -> None:
+        """`photos` is the folder that was indexed, if it is at hand."""
+        self.gallery, self.is_demo, self.photos = gallery, is_demo, photos
+        self.added: dict[str, int] = {}  # a visitor's own photos, by token; see `OwnLibrary`
+        self.strengths: dict[Settings, dict[str, dict[Stage, list[float]]]] = {}  # of `strength_curves`
         self.is_labelled = gallery.labels.source is not LabelSource.NONE
         self._has_demo_queries = is_demo and queries == DEMO_QUERIES
         self._sample = range(min(len(gallery), _SAMPLE))
@@ -71,9 +78,10 @@ class Library:
 
     @property
     def query_sets(self) -> dict[str, str | None]:
-        """By title, each one's place in the query folder. None is each gallery photo against the rest."""
+        """By title, each one's place in the query folder. None takes the gallery's own photos."""
         folders = QUERY_SETS if self._has_demo_queries else {"Query folder": "."} if self.queries else {}
-        return {**folders, "Gallery photos": None}
+        made = dict.fromkeys(MADE_SETS)
+        return {**folders, **made, "Gallery photos": None} if self.is_labelled else made
 
     def name_of(self, photo: int) -> str:
         """What links and clicks call a gallery photo. Unlike its number, this outlasts an update."""
@@ -86,10 +94,26 @@ class Library:
             )
         return self._numbers[name]
 
+    def query_name(self, photo: int) -> QueryName:
+        return QueryName(Kind.PHOTO, self.name_of(photo))
+
+    def find(self, photo: QueryPhoto) -> int | None:
+        """The gallery photo with the very bytes of a query or, for an altered copy, of its source."""
+        return self.gallery.index.find((photo.source or photo).query.description.digest)
+
+    def is_added(self, photo: QueryPhoto) -> bool:
+        return self.find(photo) in self.added.values()
+
+    def alter(self, photo: QueryPhoto, harder: Alterations, plate: int | None) -> QueryPhoto:
+        """A copy can find a source that the visitor has added for that purpose, and no other."""
+        with locks.describing:
+            query = self.gallery.alter(photo.query, harder, plate, finds_source=self.is_added(photo))
+        return QueryPhoto(query, photo.name, photo.label, photo)
+
     def search_with(self, photo: int, text: str | None) -> dict[str, object]:
         """The changes of the view that search with a gallery photo, for its plate most like `text`."""
         plate = plate_like(self.gallery.index.photo(photo).plates, text) if text else None
-        return {"page": "search", "query": QueryName(Kind.PHOTO, self.name_of(photo)), "plate": plate}
+        return {"page": "search", "query": self.query_name(photo), "plate": plate}
 
     def describe_upload(self, name: str, data: bytes) -> QueryPhoto:
         check_upload(data, name)
@@ -129,7 +153,9 @@ class Library:
             kind, name = Kind.QUERY if self._has_demo_queries else Kind.PHOTO, self.examples[name].path
         if kind is Kind.PHOTO:
             photo = self.number_of(name)
-            return QueryPhoto(self.gallery.as_query(photo), name, self.gallery.labels.values[photo])
+            return QueryPhoto(
+                self.gallery.as_query(photo, self.photos), name, self.gallery.labels.values[photo]
+            )
         if not self.queries or name not in self.queries.photos:
             raise PhotoError(
                 f"{name}: this photo is not among the queries. It may have been removed or renamed."

@@ -1,13 +1,14 @@
 """What a visitor can search with."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from enum import StrEnum
 from functools import cached_property
 
 from retrieval.arrays import Pixels
 from retrieval.characters import crop_plate
+from retrieval.gallery import Gallery
 from retrieval.labels import plain
 from retrieval.query import Query
 from retrieval.reading import Plate
@@ -54,6 +55,17 @@ class QueryPhoto:
     query: Query
     name: str
     label: str | None  # the plate that it is filed under, if that is one of the gallery's
+    source: "QueryPhoto | None" = None  # the photo of which this is an altered copy
+
+    def among(self, gallery: Gallery) -> "QueryPhoto":
+        """The same photo, for a gallery that shares its index."""
+        return replace(self, query=gallery.describe(self.query))
+
+    def plate_for(self, picked: int | None) -> int | None:
+        """The visitor picks among the source's plates, and an altered copy has plates of its own."""
+        if picked is None or not self.source:
+            return picked
+        return plate_like(self.query.plates, self.source.query.plates[picked].text)
 
     @cached_property
     def picture(self) -> str:

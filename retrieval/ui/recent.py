@@ -32,6 +32,10 @@ class RecentUploads:
         self._files[token := secrets.token_hex(4)] = upload
         return token
 
+    def forget(self, token: str) -> None:
+        self._files.pop(token, None)
+        self._described = None
+
     def __getitem__(self, token: str) -> Upload:
         if token not in self._files:
             raise PhotoError(

@@ -5,13 +5,15 @@ import streamlit as st
 from retrieval.ui import private
 from retrieval.ui.background import show_jobs
 from retrieval.ui.blocks import STATIC, block, place_for, problems_shown
+from retrieval.ui.enlarged import show_large
 from retrieval.ui.internals import stop_address_lookups
 from retrieval.ui.limits import limit_memory
 from retrieval.ui.pages.characters import show_characters
 from retrieval.ui.pages.gallery import show_gallery
+from retrieval.ui.pages.how import show_how
 from retrieval.ui.pages.search import show_search
 from retrieval.ui.pages.tune import show_tune
-from retrieval.ui.view import Page
+from retrieval.ui.view import Figure, Page
 from retrieval.ui.visitor import Visitor, begin_run
 
 _LOGO = (STATIC / "logo.svg").read_text("utf-8")
@@ -19,6 +21,7 @@ _ICON = (STATIC / "icon.svg").read_text("utf-8")  # a Material icon would be fet
 _STYLE = "".join(sheet.read_text("utf-8") for sheet in sorted(STATIC.glob("*.css")))
 _PAGES = {  # each with the name of its Material icon
     Page.SEARCH: (show_search, "search"),
+    Page.HOW: (show_how, "school"),
     Page.TUNE: (show_tune, "tune"),
     Page.GALLERY: (show_gallery, "photo_library"),
     Page.CHARACTERS: (show_characters, "font_download"),
@@ -35,6 +38,8 @@ def show_site() -> None:
     with problems_shown("site"):
         visitor = begin_run(page_of_path)
         view, parameters = visitor.view, visitor.address.parameters(visitor.view)
+        if title := visitor.deployment.title:
+            st.set_page_config(page_title=title)
         icons = {page: icon for page, (_, icon) in _PAGES.items()}
         block("menu", icons=icons, current=view.page, parameters=parameters)
         jobs = st.container(key="jobs")
@@ -46,9 +51,17 @@ def show_site() -> None:
                 _out_of_reach(visitor)
             else:
                 _PAGES[view.page][0](visitor)
+                if view.dialog in ("large", Figure.QUERY):
+                    show_large(visitor)
         with jobs:
             show_jobs(visitor)
-        block("footer", library=visitor.library, is_private=is_private, address=visitor.address.current)
+        block(
+            "footer",
+            library=visitor.library,
+            is_private=is_private,
+            credit=visitor.deployment.credit,
+            address=visitor.address.current,
+        )
 
 
 def _page_of_path() -> Page:

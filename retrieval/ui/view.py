@@ -6,22 +6,28 @@ template ties a click.
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from retrieval.characters import DEFAULT_K, Features
 from retrieval.characters.evaluation import LARGEST_K
 from retrieval.choices import Stage
+from retrieval.evaluation.alterations import Alterations
 from retrieval.settings import Settings
 from retrieval.ui.queries import QueryName
 
 
 class Page(StrEnum):
     SEARCH = "search"
+    HOW = "how"
     TUNE = "tune"
     GALLERY = "gallery"
     CHARACTERS = "characters"
+
+    @property
+    def heading(self) -> str:
+        return "How it works" if self is Page.HOW else self.capitalize()
 
 
 class Tab(StrEnum):
@@ -30,7 +36,19 @@ class Tab(StrEnum):
     HEAT_MAP = "heat_map"
     EACH_K = "each_k"
     QUERIES = "queries"
+    METHODS = "methods"
+    STRENGTHS = "strengths"
     AUTO_TUNE = "auto_tune"
+
+
+class Figure(StrEnum):
+    """What a dialog shows large."""
+
+    NONE = ""
+    QUERY = "query"
+    RANKINGS = "rankings"
+    CURVES = "curves"
+    HEAT_MAP = "heat_map"
 
 
 class Source(StrEnum):
@@ -49,6 +67,11 @@ class ResetBy:
     names: tuple[str, ...]
 
 
+def _from_link(value: object) -> object:
+    """Alterations, as `str` writes them."""
+    return dict(word.partition("=")[::2] for word in value.split(",")) if isinstance(value, str) else value
+
+
 class View(BaseModel):
     """A field's name is its parameter in a link, so it must be no setting's name and no kind of query."""
 
@@ -58,15 +81,20 @@ class View(BaseModel):
     gallery: str = ""  # the token of a private gallery, or nothing for the shared one
     query: QueryName
     settings: Settings
+    figure: Annotated[Figure, ResetBy(("page", "query"))] = Figure.NONE
+    large: Annotated[str, ResetBy(("page", "query"))] = ""  # the gallery photo that is shown large
 
     # Search
     plate: Annotated[int | None, Field(ge=0), ResetBy(("query",))] = None  # which of the photo's to look for
     label: Annotated[str, ResetBy(("query", "plate"))] = ""  # the plate that the visitor says it is
+    harder: Annotated[Alterations | None, BeforeValidator(_from_link), ResetBy(("query",))] = None
     compare: bool = False
+    left: str = "bof"  # the names of the two methods that are compared
+    right: str = "current"
     all_finds: Annotated[bool, ResetBy(("query", "plate"))] = False
     finds_page: Annotated[int, Field(ge=1), ResetBy(("query", "plate"))] = 1
-    why: Annotated[str, ResetBy(("page", "query", "plate"))] = ""  # the gallery photo that is explained
-    why_preset: Annotated[Literal["", "classic", "default"], ResetBy(("why", "query"))] = ""
+    why: Annotated[str, ResetBy(("page", "query", "plate", "large"))] = ""  # the photo that is explained
+    why_method: Annotated[str, ResetBy(("why", "query", "large"))] = ""
 
     # Tune
     queries: str = ""  # the title of the set to score; by default the first
@@ -76,6 +104,7 @@ class View(BaseModel):
     across: str = "hog_weight"
     down: str = "lbp_weight"
     stage: Stage = Stage.EXPANSION
+    strengths: Annotated[bool, ResetBy(("settings",))] = False
     auto_tune: Annotated[bool, ResetBy(("queries", "settings"))] = False
 
     # Gallery
@@ -87,6 +116,11 @@ class View(BaseModel):
     features: Features = Features.HOG
     neighbours: Annotated[int, Field(ge=1, le=LARGEST_K)] = DEFAULT_K
     character: str = ""  # the token of an upload
+
+    @property
+    def dialog(self) -> str:
+        """`large`, `why` or a `Figure`. Only one can be open, whatever a link asks for."""
+        return "large" if self.large else "why" if self.why else self.figure
 
     def replace(self, **changes: object) -> "View":
         """A checked copy with some fields or single settings changed, and what depended on those reset."""

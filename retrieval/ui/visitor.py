@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from retrieval.gallery import Gallery
-from retrieval.locations import DEMO_INDEX, DEMO_QUERIES
+from retrieval.locations import DEMO_GALLERY, DEMO_INDEX, DEMO_QUERIES
 from retrieval.settings import Settings
 from retrieval.ui import access, internals, private
+from retrieval.ui.additions import Additions
 from retrieval.ui.address import Address
 from retrieval.ui.deployment import Deployment, read_deployment
 from retrieval.ui.jobs import Job
@@ -27,6 +28,8 @@ class Visitor:
     uploads: RecentUploads = field(default_factory=RecentUploads)
     galleries: dict[str, private.Receipt] = field(default_factory=dict)  # the visitor's own, by token
     jobs: dict[str, Job] = field(default_factory=dict)  # by title
+    additions: Additions = field(default_factory=Additions)
+    _altered: dict[object, QueryPhoto] = field(default_factory=dict)  # the latest alone
 
     @property
     def settings(self) -> Settings:
@@ -42,9 +45,26 @@ class Visitor:
     def query_photo(self) -> QueryPhoto:
         """The view's query, which must be no typed plate. An upload is kept out of others' reach."""
         query = self.view.query
-        if query.kind is Kind.UPLOAD:
+        if query.kind is Kind.UPLOAD and query.name not in self.library.added:
             return self.uploads.describe(query.name, self.library)
         return self.library.describe(query)
+
+    def searched_photo(self) -> QueryPhoto:
+        """The query, made as much harder as the view says."""
+        photo, harder, plate = key = self.query_photo(), self.view.harder, self.view.plate
+        if key not in self._altered:
+            self._altered = {key: self.library.alter(photo, harder, plate) if harder else photo}
+        return self._altered[key]
+
+    def add_upload(self, token: str, photo: QueryPhoto) -> None:
+        """Its description takes the place of its file, which may be a hundred times as large."""
+        self.additions.add(token, photo)
+        self.uploads.forget(token)
+
+    def remove_added(self, *tokens: str) -> None:
+        self.additions.remove(*tokens)
+        if self.view.query.name in tokens:
+            self.change(query=self.library.opening)
 
     def private_library(self, token: str) -> Library | None:
         """None if that gallery is another visit's, or has expired."""
@@ -72,7 +92,9 @@ def begin_run(page: Page) -> Visitor:
         visitor.view = visitor.address.read(start)
     else:
         visitor.address.write(visitor.view, start)
-    visitor.library = visitor.private_library(visitor.view.gallery) or shared
+    library = visitor.private_library(visitor.view.gallery) or shared
+    # Added photos have no labels, and Tune's figures are shared with other visitors.
+    visitor.library = library if visitor.view.page is Page.TUNE else visitor.additions.over(library)
     for job in visitor.jobs.values():
         job.begin_run()
     return visitor
@@ -94,4 +116,5 @@ def _new_visitor() -> Visitor:
 def _shared_library(deployment: Deployment) -> Library:
     is_demo = deployment.index == DEMO_INDEX
     queries = deployment.queries or (DEMO_QUERIES if is_demo else None)
-    return Library(Gallery.open(deployment.index, deployment.models), queries, is_demo)
+    photos = deployment.photos or (DEMO_GALLERY if is_demo else None)
+    return Library(Gallery.open(deployment.index, deployment.models), queries, is_demo, photos)

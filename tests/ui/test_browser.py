@@ -43,7 +43,7 @@ def test_a_presenter_tells_the_story(arrive, demo, opening):
         visit.expect_order(paths(opening.search(), stage), stage)
     expect(visit.page.get_by_text("The demo's photos are drawn.")).to_be_visible()
 
-    visit.page.get_by_text("Compare with classic", exact=True).click()
+    visit.page.get_by_text("Compare methods", exact=True).click()
     classic = visit.page.locator(".comparison .panel").first.locator(".card")
     expect(classic.last).to_have_attribute("title", paths(opening.search(CLASSIC))[-1])
 
@@ -114,7 +114,7 @@ def test_an_engineer_tunes_on_a_private_gallery(arrive):
     visit.page.get_by_title("HOG weight 1.2, LBP weight 0.8").click()
     expect(visit.slider("HOG weight")).to_have_value("1.2")
     visit.button("Each k").click()
-    expect(visit.page.locator(".tiles .chart")).to_have_count(4)
+    expect(visit.page.locator(".stVegaLiteChart")).to_have_count(4)
     visit.button("Auto-tune").click()
     visit.button("Find better settings").click()
     expect(visit.page.locator(".tuned")).to_contain_text("Tuned on 3 plates")

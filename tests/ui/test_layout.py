@@ -4,7 +4,6 @@ import pytest
 
 from retrieval import Settings
 from retrieval.settings import bounds
-from retrieval.ui.charts import Chart, Line
 from retrieval.ui.controls import MAIN, MORE
 from retrieval.ui.evaluator import steps
 from retrieval.ui.paging import PHOTOS_A_PAGE, paginate
@@ -20,13 +19,6 @@ def test_a_setting_is_tried_at_eleven_values_from_end_to_end(name):
     values = steps(name)
     assert len(set(values)) == 11
     assert (values[0], values[-1]) == bounds(name)
-
-
-@pytest.mark.parametrize("values", [(0, 0), (1, 1), (0, 1), (0.963, 0.963), (0.41, 0.97)])
-def test_a_charts_lines_stay_inside_it(values):
-    chart = Chart("k", [1, 2], [Line("mAP", values)])
-    assert all(0 <= chart.y(value) <= 100 for value in values)
-    assert 0 <= chart.value_ticks[0] < chart.value_ticks[-1] <= 1
 
 
 def test_paging_shows_every_photo_once_and_the_unread_last():

@@ -77,9 +77,10 @@ def test_a_missing_index_is_a_message(app, monkeypatch, tmp_path):
 def test_every_page_copes_with_a_gallery_of_one_photo(monkeypatch, tmp_path, pixels):
     build(write_files(tmp_path / "photos", {f"{PLATES[0]}_1.jpg": pixels}), tmp_path / "index", labels="name")
     monkeypatch.setenv("PLATE_SEARCH_INDEX", str(tmp_path / "index"))
-    search, tune, gallery, characters = map(shown_on, Page)
+    search, how, tune, gallery, characters = map(shown_on, Page)
     assert "The gallery has no other photo." in search
     assert (Verdict.NO_PLATE if pixels is BLANK else Verdict.ABSENT).message in search
+    assert "no other photo to compare with" in how
     assert "no query has another photo of its plate" in tune
     assert f"{PLATES[0]} 1 photo" in gallery
     assert (f"{PLATES[0]}_1.jpg: " if pixels is BLANK else PLATES[0]) in characters

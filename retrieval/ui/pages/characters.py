@@ -10,9 +10,8 @@ from retrieval.characters.glyphs import refuse_blank
 from retrieval.errors import PhotoError
 from retrieval.locations import DEMO_CHARACTERS
 from retrieval.photos import load_photo
-from retrieval.ui import locks, uploads
+from retrieval.ui import charts, locks, uploads
 from retrieval.ui.blocks import block, problems_shown
-from retrieval.ui.charts import Chart, Line
 from retrieval.ui.limits import check_upload
 from retrieval.ui.queries import Kind, QueryPhoto
 from retrieval.ui.view import Source
@@ -98,18 +97,16 @@ def _character(visitor: Visitor, model: Model, k: int) -> None:
 def _accuracy(path: Path, model: Model, k: int) -> None:
     stamp = _stamp(path)
     evaluation = _evaluation(path, stamp, model.features, k)
-    lines = [
-        Line(
-            title,
-            list(_evaluation(path, stamp, each, k).by_k.values()),
-            "main" if each is model.features else "second",
-        )
-        for each, title in _FEATURES.items()
+    rows = [
+        {"Compared by": title, "k": each_k, "Accuracy": round(accuracy, 4)}
+        for features, title in _FEATURES.items()
+        for each_k, accuracy in _evaluation(path, stamp, features, k).by_k.items()
     ]
+    title = "Accuracy against the number of neighbours"
+    charts.show_chart(charts.lines("accuracy", title, rows, "k", "Accuracy", colour="Compared by", mark=k))
     block(
         "accuracy",
         evaluation=evaluation,
-        chart=Chart("Neighbours (k)", list(evaluation.by_k), lines, current=k),
         classes=model.classes,
         is_drawn=path == DEMO_CHARACTERS,
     )

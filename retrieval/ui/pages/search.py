@@ -1,17 +1,19 @@
 """The Search page: the query, the answer, and the three stages under their sliders."""
 
 import math
-from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
-from retrieval.settings import CLASSIC, Settings
-from retrieval.ui import controls, uploads
+from retrieval.ui import controls, slides, uploads
+from retrieval.ui.adding import show_adding
 from retrieval.ui.blocks import block, place_for
+from retrieval.ui.comparing import method_named, side_by_side
 from retrieval.ui.downloads import show_downloads
 from retrieval.ui.findings import Finding
+from retrieval.ui.harder import harder_sliders, harder_toggle
 from retrieval.ui.queries import Kind, QueryName
+from retrieval.ui.view import Figure
 from retrieval.ui.visitor import Visitor
 from retrieval.ui.why import show_why
 from retrieval.ui.widgets import bound, page_number
@@ -20,14 +22,15 @@ FINDS_A_PAGE = 120
 
 
 def show_search(visitor: Visitor) -> None:
-    _query_bar(visitor)
+    block("intro", title=visitor.deployment.title, description=visitor.deployment.description)
+    query_bar(visitor)
     if visitor.view.query.kind is Kind.TEXT:
         _typed_search(visitor)
     else:
         _photo_search(visitor)
 
 
-def _query_bar(visitor: Visitor) -> None:
+def query_bar(visitor: Visitor) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="query-bar"):
         with st.popover(
             "Upload a photo",
@@ -86,23 +89,27 @@ def _typed_search(visitor: Visitor) -> None:
 
 def _photo_search(visitor: Visitor) -> None:
     view, library = visitor.view, visitor.library
-    search = partial(Finding.of, library, photo=visitor.query_photo(), view=view)
+    search = partial(Finding.of, library, photo=visitor.searched_photo(), view=view)
     finding = search(view.settings)
     caption = library.examples[view.query.name].story if view.query.kind is Kind.EXAMPLE else ""
-    block("answer", finding=finding, caption=caption, all_finds=view.all_finds)
+    block("answer", finding=finding, caption=caption, all_finds=view.all_finds, harder=view.harder)
+    show_adding(visitor, visitor.query_photo())
     with place_for(view.all_finds):
         if view.all_finds:
             _all_finds(visitor, finding)
     _toolbar(visitor, finding)
+    harder_sliders(visitor)
     with place_for(view.compare):
-        if view.compare:
-            _comparison(visitor, finding, search)
+        compared = side_by_side(visitor, search) if view.compare else {}
     with st.container(key="stages"):
         for stage in controls.stage_panels(visitor):
             block("stage", stage, finding=finding, stage=stage)
-    if view.why:
-        presets = {"classic": CLASSIC, "default": visitor.default}
-        show_why(search(presets[view.why_preset]) if view.why_preset else finding, view.why)
+    if view.dialog == "why":
+        show_why(
+            search(method_named(visitor, view.why_method).settings) if view.why_method else finding, view.why
+        )
+    elif view.dialog is Figure.RANKINGS:
+        slides.show_rankings(finding, compared)
 
 
 def _all_finds(visitor: Visitor, finding: Finding) -> None:
@@ -117,9 +124,10 @@ def _all_finds(visitor: Visitor, finding: Finding) -> None:
 def _toolbar(visitor: Visitor, finding: Finding) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
         controls.show_presets(visitor)
+        harder_toggle(visitor)
         st.toggle(
-            "Compare with classic",
-            help="Show what the published method, which reads no plates, finds for the same query.",
+            "Compare methods",
+            help="Show two methods side by side, such as the published one and the current settings.",
             width="stretch",
             **bound("compare", visitor.view.compare),
         )
@@ -131,9 +139,3 @@ def _toolbar(visitor: Visitor, finding: Finding) -> None:
                     **bound("label", visitor.view.label),
                 )
         show_downloads(visitor, finding)
-
-
-def _comparison(visitor: Visitor, finding: Finding, search: Callable[[Settings], Finding]) -> None:
-    ours = search(visitor.default) if visitor.settings == CLASSIC else finding
-    title, preset = ("Default", "default") if ours.settings == visitor.default else ("Your settings", "")
-    block("comparison", findings=[("Classic", "classic", search(CLASSIC)), (title, preset, ours)])

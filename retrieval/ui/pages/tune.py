@@ -4,42 +4,60 @@ from functools import partial
 
 import streamlit as st
 
-from retrieval.choices import Stage
 from retrieval.errors import SettingsError
-from retrieval.evaluation.metrics import RECALL_LEVELS
-from retrieval.evaluation.report import Evaluation, Scores
-from retrieval.ui import controls
+from retrieval.evaluation.report import Evaluation
+from retrieval.ui import controls, slides
 from retrieval.ui.background import computed
 from retrieval.ui.blocks import block, problems_shown
-from retrieval.ui.charts import Chart, Line
-from retrieval.ui.evaluator import MOST_QUERIES, Evaluator, sample_size
+from retrieval.ui.comparing import show_methods
+from retrieval.ui.evaluator import MADE_SETS, MOST_QUERIES, Evaluator, sample_size
+from retrieval.ui.pages.strengths import show_strengths
 from retrieval.ui.pages.tune_tabs import show_auto_tune, show_heat_map, show_k_curves
-from retrieval.ui.view import Tab
+from retrieval.ui.view import Figure, Tab
 from retrieval.ui.visitor import Visitor
 from retrieval.ui.widgets import bound
 
-_TABS = {"Heat map": Tab.HEAT_MAP, "Each k": Tab.EACH_K, "Queries": Tab.QUERIES, "Auto-tune": Tab.AUTO_TUNE}
+_TABS = {
+    "Heat map": Tab.HEAT_MAP,
+    "Each k": Tab.EACH_K,
+    "Queries": Tab.QUERIES,
+    "Compare methods": Tab.METHODS,
+    "Strength": Tab.STRENGTHS,
+    "Auto-tune": Tab.AUTO_TUNE,
+}
 
 
 def show_tune(visitor: Visitor) -> None:
-    library = visitor.library
-    if not library.is_labelled:
+    _scores(visitor)
+    if not visitor.library.is_labelled:
         block("unlabelled", is_private=bool(visitor.view.gallery))
-        return
+
+
+def _scores(visitor: Visitor) -> None:
+    library = visitor.library
     title = visitor.view.queries or next(iter(library.query_sets))
     _toolbar(visitor, title)
     if title not in library.query_sets:
         raise SettingsError(f"{title}: this gallery has no such queries. Choose others above.")
     folder = library.queries.path if library.queries else None
-    prepare = partial(Evaluator, library.gallery, folder, library.query_sets[title])
+    prepare = partial(
+        Evaluator,
+        library.gallery,
+        folder,
+        library.query_sets[title],
+        harder=MADE_SETS.get(title),
+        photos=library.photos,
+    )
     if not (evaluator := computed(visitor, "Preparing the queries", library.evaluators, title, prepare)):
         return
     baseline, now = _evaluations(visitor, evaluator)
     with st.container(key="stages"):
         for stage in controls.stage_panels(visitor):
-            _stage_scores(stage, now.stages[stage], baseline.stages[stage])
+            block("scores", f"scores-{stage}", now=now.stages[stage], baseline=baseline.stages[stage])
     _sample_note(visitor, evaluator, now)
     _tabs(visitor, evaluator, baseline, now)
+    if visitor.view.dialog is Figure.CURVES:
+        slides.show_figure(slides.stage_curves(baseline, now))
 
 
 def _toolbar(visitor: Visitor, title: str) -> None:
@@ -49,7 +67,7 @@ def _toolbar(visitor: Visitor, title: str) -> None:
             "Queries",
             titles,
             required=True,
-            help="The labelled photos to search with. Hard ones show best what a setting does.",
+            help="Hard queries show best what a setting does. Made ones are altered gallery photos.",
             wrap=True,
             **bound("queries", title if title in titles else None, "default"),
         )
@@ -78,15 +96,6 @@ def _evaluations(visitor: Visitor, evaluator: Evaluator) -> tuple[Evaluation, Ev
     return evaluator.evaluate(baseline), evaluator.evaluate(settings)
 
 
-def _stage_scores(stage: Stage, now: Scores, baseline: Scores) -> None:
-    lines = [
-        Line("Precision", now.curve.mean(axis=0).tolist()),
-        Line("Baseline", baseline.curve.mean(axis=0).tolist(), "second"),
-    ]
-    chart = Chart("Recall", RECALL_LEVELS.tolist(), lines, floor=0)
-    block("scores", f"scores-{stage}", k=now.k, now=now.means(), baseline=baseline.means(), chart=chart)
-
-
 def _sample_note(visitor: Visitor, evaluator: Evaluator, now: Evaluation) -> None:
     sample = evaluator.query_set
     block(
@@ -109,6 +118,10 @@ def _tabs(visitor: Visitor, evaluator: Evaluator, baseline: Evaluation, now: Eva
             case Tab.EACH_K:
                 show_k_curves(visitor, evaluator)
             case Tab.QUERIES:
-                block("changes", lists=evaluator.changes(baseline, now))
+                block("changes", lists=evaluator.changes(baseline, now), harder=evaluator.harder)
+            case Tab.METHODS:
+                show_methods(visitor, evaluator)
+            case Tab.STRENGTHS:
+                show_strengths(visitor)
             case Tab.AUTO_TUNE:
                 show_auto_tune(visitor, evaluator)

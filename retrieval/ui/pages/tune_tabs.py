@@ -7,11 +7,12 @@ import streamlit as st
 from retrieval.choices import Stage
 from retrieval.evaluation.tuning import auto_tune
 from retrieval.settings import Settings
+from retrieval.ui import charts, slides
 from retrieval.ui.background import computed
 from retrieval.ui.blocks import block, progress_shown
-from retrieval.ui.charts import Chart, Line
 from retrieval.ui.controls import title_of
 from retrieval.ui.evaluator import Evaluator, steps
+from retrieval.ui.view import Figure
 from retrieval.ui.visitor import Visitor
 from retrieval.ui.widgets import choose
 
@@ -38,6 +39,11 @@ def show_heat_map(visitor: Visitor, evaluator: Evaluator) -> None:
     ]
     with picture:
         block("heat_map", rows=rows, across=axes[0], down=axes[1])
+    if view.dialog is Figure.HEAT_MAP:
+        title = f"{view.stage.heading}: mAP over {len(evaluator.query_set.queries)} queries"
+        slides.show_figure(
+            slides.heat_map(title, {title_of(name): steps(name) for name in (across, down)}, rows)
+        )
 
 
 def _axis(field: str, wanted: str, names: list[str]) -> str:
@@ -52,18 +58,21 @@ def _nearest(settings: Settings, name: str) -> float:
 
 
 def show_k_curves(visitor: Visitor, evaluator: Evaluator) -> None:
-    charts = []
+    st.caption("The final ranking as one k changes and the rest stay. The upright line marks the slider.")
     with progress_shown() as progress:
-        for name in _COUNTS:
-            means = evaluator.curve(visitor.settings, name, progress)
-            lines = [Line("mAP", [each["mAP"] for each in means])]
-            if name not in _AXES:
-                lines = [
-                    Line("Recall", [each["recall"] for each in means]),
-                    Line("Precision", [each["precision"] for each in means], "second"),
-                ]
-            charts.append(Chart(title_of(name), steps(name), lines, getattr(visitor.settings, name)))
-    block("curves", charts=charts)
+        curves = {name: evaluator.curve(visitor.settings, name, progress) for name in _COUNTS}
+    with st.container(horizontal=True, key="tiles"):
+        for name, means in curves.items():
+            metrics = {"mAP": "mAP"} if name in _AXES else {"recall": "Recall", "precision": "Precision"}
+            rows = [
+                {"Metric": title, "k": k, "Mean": round(each[metric], 4)}
+                for metric, title in metrics.items()
+                for k, each in zip(steps(name), means, strict=True)
+            ]
+            now = getattr(visitor.settings, name)
+            charts.show_chart(
+                charts.lines(f"each-{name}", title_of(name), rows, "k", "Mean", colour="Metric", mark=now)
+            )
 
 
 def show_auto_tune(visitor: Visitor, evaluator: Evaluator) -> None:

@@ -1,0 +1,140 @@
+"""A visitor's own view of the gallery, and what the first screen and the walkthrough show."""
+
+import gc
+import weakref
+
+import numpy as np
+import pytest
+
+from retrieval import DEFAULT, Alterations, Verdict
+from retrieval.cues.appearance import ASMK
+from retrieval.errors import PhotoError
+from retrieval.ui import walkthrough
+from retrieval.ui.additions import Additions
+from retrieval.ui.deployment import read_deployment
+from retrieval.ui.findings import Finding
+from retrieval.ui.library import Library
+from retrieval.ui.pages.how import STEPS
+from retrieval.ui.queries import Kind, QueryName
+from retrieval.ui.view import View
+from tests.support import PLATES, crop, encode, photo, run_python
+
+OWN = ("ZR205TK", "GS771LD")
+
+
+@pytest.fixture
+def shared(gallery):
+    return Library(gallery)
+
+
+def with_added(shared, plates=OWN):
+    additions = Additions()
+    for plate in plates:
+        additions.add(plate.lower(), shared.describe_upload("image.jpg", encode(photo(plate))))
+    return additions
+
+
+def best(library, query):
+    return Finding.of(library, DEFAULT, query, View(query=library.opening, settings=DEFAULT)).best(5)
+
+
+def test_added_photos_share_the_gallery_and_leave_it_as_it_was(shared):
+    own = with_added(shared).over(shared)
+    assert own.gallery.index.segments[0] is shared.gallery.index.segments[0]
+    assert sorted(own.gallery.paths[len(shared.gallery) :]) == [
+        "Your photos/image.jpg",
+        "Your photos/image.jpg (2)",
+    ]
+    for plate in OWN:
+        second = encode(photo(plate, 1))
+        assert own.name_of(best(own, own.describe_upload("a", second))[0].photo) == plate.lower()
+        assert shared.gallery.search(second).verdict is Verdict.ABSENT
+    assert own.describe(shared.opening).query.index is own.gallery.index
+    with pytest.raises(PhotoError):
+        shared.number_of(OWN[0].lower())
+
+
+def test_only_a_copy_of_an_added_photo_finds_its_source(shared):
+    own, harder = with_added(shared, OWN[:1]).over(shared), Alterations(blurred=0.2)
+    for name, finds_it in ((QueryName(Kind.UPLOAD, OWN[0].lower()), True), (shared.opening, False)):
+        source = own.describe(name)
+        assert own.find(source) not in source.query.search().final.photos
+        assert (own.find(source) in own.alter(source, harder, None).query.search().final.photos) == finds_it
+
+
+def test_a_removed_photo_is_gone_from_memory(shared):
+    additions = with_added(shared)
+    rows = weakref.ref(additions.over(shared).gallery.index.segments[-1])
+    additions.remove(OWN[0].lower())
+    assert list(additions.over(shared).added) == [OWN[1].lower()]
+    gc.collect()
+    assert rows() is None
+    additions.remove(OWN[1].lower())
+    assert additions.over(shared) is shared
+
+
+def test_an_added_photo_follows_the_visitor_to_a_gallery_with_other_words(shared, demo):
+    additions = with_added(shared, OWN[:1])
+    rows = [
+        own.gallery.index.photo(own.added[OWN[0].lower()]).rows(ASMK)
+        for own in map(additions.over, (shared, Library(demo)))
+    ]
+    assert not np.array_equal(*rows)
+    assert (
+        additions.over(Library(demo))
+        .gallery.search(encode(photo(OWN[0], 1)))
+        .results[0]
+        .path.endswith("image.jpg")
+    )
+
+
+def test_an_absent_plate_shows_only_plates_that_read_nearly_like_it(shared):
+    twin = PLATES[0][:-2] + "79"
+    assert {result.plate for result in best(shared, shared.describe_upload("a", encode(crop(twin))))} == {
+        PLATES[0]
+    }
+    assert best(shared, shared.describe_upload("a", encode(crop(OWN[0])))) == []
+
+
+def test_the_histogram_weights_words_as_the_search_does(gallery):
+    first, second = (
+        {row["Word"]: row["Count × IDF"] for row in walkthrough.histogram(gallery.as_query(photo))}
+        for photo in (0, 1)
+    )
+    cosine = sum(first[word] * second[word] for word in first.keys() & second.keys()) / np.prod(
+        [np.linalg.norm(list(each.values())) for each in (first, second)]
+    )
+    results = (
+        gallery.as_query(0).search(DEFAULT.replace(encoding="bof", standardise=False)).final.top(len(gallery))
+    )
+    assert next(each.cues["appearance"] for each in results if each.photo == 1) == pytest.approx(
+        cosine, abs=1e-3
+    )
+
+
+def test_each_step_has_two_sentences():
+    assert {sentences.count(". ") for _, sentences in STEPS.values()} == {1}
+
+
+def test_the_deployments_words_belong_to_its_own_gallery(tmp_path, monkeypatch):
+    (file := tmp_path / "deployment.toml").write_text(
+        'title = "Car parks"\ncredit = "By <us>"\nphotos = "photos"'
+    )
+    assert (read_deployment(file).title, read_deployment(file).credit) == ("Car parks", "By <us>")
+    monkeypatch.setenv("PLATE_SEARCH_PHOTOS", str(tmp_path))
+    assert not read_deployment(file).is_published
+    monkeypatch.delenv("PLATE_SEARCH_PHOTOS")
+    monkeypatch.setenv("PLATE_SEARCH_INDEX", str(tmp_path))
+    assert (read_deployment(file).title, read_deployment(file).photos) == ("", None)
+
+
+def test_search_loads_no_chart_library_and_charts_load_no_data_frames():
+    script = """
+import sys
+from streamlit.testing.v1 import AppTest
+app = AppTest.from_file("app.py", default_timeout=120).run()
+print("altair" in sys.modules)
+app.session_state["visitor"].change(page="how")
+print(len(app.run().get("vega_lite_chart")), "altair" in sys.modules, "pyarrow" in sys.modules)
+"""
+    assert run_python("-c", script).stdout.split() == ["False", "3", "True", "False"]
