@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from retrieval.arrays import Floats, Pixels
-from retrieval.features.regions import extent
+from retrieval.features.regions import extent, homography, project
 from retrieval.photos import fit, resize
 
 PADDING = 114  # the grey of all that lies outside the photo
@@ -12,8 +12,11 @@ CLOSE_SIZE = (192, 128)  # the width and height of a close look
 _STEP = 32  # the network takes sides that are multiples of this
 
 
-def wide_look(pixels: Pixels, side: int) -> tuple[Pixels, Floats]:
-    """The whole photo with its longer side at `side`, padded, and the (3, 3) homography into that."""
+def wide_look(pixels: Pixels, side: int, shape: tuple[int, ...]) -> tuple[Pixels, Floats]:
+    """The whole photo with its longer side at `side`, padded, and the (3, 3) homography into that.
+
+    `pixels` may be a resized copy of the photo, whose own `shape` the homography starts from.
+    """
     small = fit(pixels, side)
     height, width = small.shape[:2]
     # The network never learnt from a picture smaller than a close look.
@@ -22,21 +25,20 @@ def wide_look(pixels: Pixels, side: int) -> tuple[Pixels, Floats]:
     padded = cv2.copyMakeBorder(
         small, top, down - top, left, across - left, cv2.BORDER_CONSTANT, value=[PADDING] * 3
     )
-    homography = np.array([[width / pixels.shape[1], 0, left], [0, height / len(pixels), top], [0, 0, 1]])
-    return np.asarray(padded, np.uint8), homography
+    transform = np.array([[width / shape[1], 0, left], [0, height / shape[0], top], [0, 0, 1]])
+    return np.asarray(padded, np.uint8), transform
 
 
 def close_look(pixels: Pixels, corners: Floats) -> tuple[Pixels, Floats]:
     """A plate and its surroundings, upright at CLOSE_SIZE, and the (3, 3) homography into that."""
     width, height = extent(corners)
     target = close_corners(width / height)
-    homography = cv2.getPerspectiveTransform(corners.astype(np.float32), target)
     # A warp only samples, so a large plate is warped large and then averaged down.
     factor = int(np.clip(width / extent(target)[0] + 0.6, 1, 4))
-    warp = cv2.getPerspectiveTransform(corners.astype(np.float32) - 0.5, target * factor - 0.5)
+    warp = homography(corners - 0.5, target * factor - 0.5)
     size = (CLOSE_SIZE[0] * factor, CLOSE_SIZE[1] * factor)
     look = np.asarray(cv2.warpPerspective(pixels, warp, size, borderValue=[PADDING] * 3), np.uint8)
-    return resize(look, *CLOSE_SIZE), np.asarray(homography, float)
+    return resize(look, *CLOSE_SIZE), homography(corners, target)
 
 
 def close_corners(aspect: float) -> Floats:
@@ -50,8 +52,6 @@ def close_corners(aspect: float) -> Floats:
     return np.asarray(np.divide(CLOSE_SIZE, 2) + half * [(-1, -1), (1, -1), (1, 1), (-1, 1)], np.float32)
 
 
-def to_photo(points: Floats, homography: Floats) -> Floats:
+def to_photo(points: Floats, transform: Floats) -> Floats:
     """Points of a look, (..., 2), in the photo."""
-    inverse = np.linalg.inv(homography)
-    mapped = points @ inverse[:, :2].T + inverse[:, 2]
-    return np.asarray(mapped[..., :2] / mapped[..., 2:], np.float32)
+    return project(points, np.linalg.inv(transform))

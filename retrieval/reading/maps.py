@@ -14,6 +14,7 @@ CLASSES = string.digits + string.ascii_uppercase  # one more class stands for an
 UPSIDE_DOWN = len(CLASSES) + 1  # the network's last class: any character that is upside down
 _PLATE_STRIDE, _CHARACTER_STRIDE = 8, 4
 _LEAST_CHARACTER = 0.25  # a quarter of a clear character's score
+_NO_INVERSION = -2.0  # the logit of the share of characters that are upside down in training
 _OUTWARD = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
 
 
@@ -21,10 +22,11 @@ class Sighting(NamedTuple):
     """A plate in a close look, in that picture's pixels."""
 
     logit: float
-    corners: Floats  # (4, 2) in reading order
+    corners: Floats  # (4, 2) clockwise
     characters: Floats  # (n, 4, 2)
     scores: Floats  # (n,)
     classes: Floats  # (n, 37)
+    inversion: float  # the characters' mean logit of being upside down
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,12 +50,13 @@ class Maps:
         boxes, scores, classes = self._characters()
         on_plate = [cv2.pointPolygonTest(corners, box.mean(axis=0).tolist(), False) > 0 for box in boxes]
         boxes, scores, classes = boxes[on_plate], scores[on_plate], classes[on_plate]
-        across, down = corners[1] - corners[0]
-        if len(boxes) > 1 and abs(across) > abs(down):  # characters tell the way up better than an outline
-            is_inverted = np.average(classes[:, UPSIDE_DOWN], weights=scores) > 0.5
-            corners = corners if is_inverted == (across < 0) else np.roll(corners, 2, axis=0)
+        inverted = classes[:, UPSIDE_DOWN].clip(1e-3, 1 - 1e-3)
+        inversion = (
+            np.log(inverted / (1 - inverted)) @ scores / scores.sum() if len(boxes) > 1 else _NO_INVERSION
+        )
         upright = classes[:, :UPSIDE_DOWN] + 1e-9
-        return Sighting(score, corners, boxes, scores, upright / upright.sum(axis=1, keepdims=True))
+        upright /= upright.sum(axis=1, keepdims=True)
+        return Sighting(score, corners, boxes, scores, upright, float(inversion))
 
     def _characters(self) -> tuple[Floats, Floats, Floats]:
         """Each character's corners (n, 4, 2), score (n,) and probability of each class (n, 38)."""

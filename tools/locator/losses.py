@@ -47,7 +47,7 @@ def losses(outputs: tuple[Tensor, Tensor, Tensor], targets: dict[str, Tensor]) -
     at_centres = functional.grid_sample(classes, targets["centres"][:, None], align_corners=False)[:, :, 0]
     name = functional.cross_entropy(at_centres, targets["classes"], ignore_index=-1, reduction="sum")
     weighted = {
-        "plate": 0.4 * plate,
+        "plate": 0.6 * plate,
         "corners": 14 * corners,
         "turn": 1.5 * turn,
         "centre": 0.8 * centre,

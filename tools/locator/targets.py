@@ -36,7 +36,7 @@ def _add_plate(targets: dict[str, Array], plate: Placed) -> None:
     targets["plate_weight"][near] = 0
     if np.linalg.norm(plate.corners[1] - plate.corners[0]) > _WIDEST:
         return
-    targets["plate_weight"][middle] = 3 / max(middle.sum(), 1) ** 0.5
+    targets["plate_weight"][middle] = 2 / max(middle.sum(), 1) ** 0.5
     targets["plate"][middle] = 1
     share = near * 0.3 + middle
     targets["corner_weight"][near] = share[near] / max(share.sum(), 1)

@@ -1,5 +1,6 @@
 """Texts and boards that may pass for a plate. Each is drawn in a box, on a ground colour."""
 
+import cv2
 import numpy as np
 
 from tools.plates import parts
@@ -7,7 +8,7 @@ from tools.plates.backgrounds import background
 from tools.plates.chance import Chance, Colour, shaded
 from tools.plates.lettering import icon, numbered, words
 from tools.plates.painting import Box, blank, caption, fitted, rectangle, stamp, within
-from tools.plates.surface import Surface, around, corners_of
+from tools.plates.surface import Surface, around, corners_of, rounded
 
 BADGES = ["$", "$", "@@@", "@#", "#.# @@@", "###@", "$ ###", "$ @@", "#X#", "@###"]
 NUMBERS = [
@@ -45,8 +46,13 @@ def lettering(chance: Chance, surface: Surface, box: Box, ground: Colour) -> Non
         mask, (left, top + spare, right, bottom - spare), chance.uniform(1, 1.7)
     )
     colour = chance.against(ground)
-    if chance.happens(0.35):  # chrome, with its shadow
+    if chance.happens(0.45):  # chrome, with its shadow
         drop, colour = (bottom - top) * 0.05, chance.grey(150)
+        if chance.happens(0.5):
+            mask = cv2.dilate(mask, np.ones((3, 5), np.uint8))
+            surface.paste(
+                chance.grey(0, 80), (left, top, right, bottom), cv2.dilate(mask, np.ones((7, 7), np.uint8))
+            )
         surface.paste(
             shaded(ground, 0.3), (left + drop / 2, top + drop, right + drop / 2, bottom + drop), mask
         )
@@ -65,6 +71,8 @@ def sign(chance: Chance, surface: Surface, box: Box, ground: Colour) -> None:
         left = min(0.4, 0.8 / aspect) + 0.06
         stamp(board, icon(chance), within(board, (0.04, 0.18, left - 0.04, 0.82)), chance.against(colour))
     rows = chance.randint(1, 3) if aspect > 3 else chance.randint(2, 5)
+    if rows == 1 and min(colour) > 150:  # one line on a pale board is too like a plate to be told from one
+        rows = 2
     for row in range(rows):
         text = numbered(chance, NUMBERS[:-1]) if rows > 1 and chance.happens(0.3) else words(chance)
         height = chance.uniform(0.4, 0.75) * min(0.9 / rows, 70 * aspect / text.shape[1])
@@ -96,9 +104,24 @@ def surroundings(chance: Chance, surface: Surface, box: Box, ground: Colour) -> 
     )
 
 
-DECOYS = [
-    *[lettering] * 5,
-    *[sign, parts.glitter] * 3,
-    *[parts.lamp, parts.wheel, parts.chrome, panel, surroundings] * 2,
-    *[parts.grille, parts.logo, parts.window],
+def road_sign(chance: Chance, surface: Surface, box: Box, ground: Colour) -> None:
+    """A pictogram in a triangle or a ring, perhaps on a board."""
+    side = min(box[2] * 2, box[3] * 3)
+    surface = surface.moved(0, 0, side)
+    if chance.happens(0.6):
+        surface.fill(corners_of(around(0, 0, chance.uniform(1.1, 1.6), 1.2)), chance.paint())
+    outline = chance.choice(
+        [np.array([(0, -0.5), (0.55, 0.45), (-0.55, 0.45)]), rounded(around(0, 0, 1, 1), 1)]
+    )
+    face = chance.choice([chance.grey(200), chance.colour(150)])
+    surface.fill(outline, face)
+    surface.lines(outline[None], chance.colour(), 0.08, closed=True)
+    surface.paste(chance.against(face), around(0, 0.08, 0.42, 0.42), icon(chance))
+
+
+WORDLESS = [
+    *[parts.glitter, parts.chrome] * 3,
+    *[parts.lamp, parts.wheel, parts.logo, panel, surroundings] * 2,
+    *[parts.grille, parts.window, road_sign],
 ]
+DECOYS = WORDLESS + [lettering] * 8 + [sign] * 4

@@ -64,8 +64,10 @@ def _character(chance: Chance, symbol: str, font: str) -> tuple[str, Array]:
 def _heights(chance: Chance, symbol: str, small: float) -> list[tuple[str, float, float]]:
     """The symbol, top and height of each character in a column, as shares of a capital's height."""
     if symbol in "23":
-        count = int(symbol)
-        return [(chance.choice("AAAX"), row * 1.08 / count, 1.08 / count - 0.08) for row in range(count)]
+        count, gap = int(symbol), chance.uniform(0.04, 0.16)
+        return [
+            (chance.choice("AAAX"), row * (1 + gap) / count, (1 + gap) / count - gap) for row in range(count)
+        ]
     if symbol == "s":
         return [("9", 0, small)]
     if symbol.islower():
@@ -116,12 +118,23 @@ def write(text: str, font: str, gap: int = 4) -> Array:
     return np.hstack([space, *(part for character in text for part in (glyph(font, character), space))])
 
 
+def _word(chance: Chance) -> str:
+    """A real word or an invented name, so that no list of words can be learnt by heart."""
+    if chance.happens(0.4):
+        return chance.choice(WORDS)
+    syllables = [
+        chance.choice("bcdfghjklmnnprrssttvwxyz") + chance.choice("aaeeiioouy")
+        for _ in range(chance.randint(2, 4))
+    ]
+    return "".join(syllables)[chance.randrange(2) :] + chance.choice(["", "", "n", "s", "r", "k"])
+
+
 def words(chance: Chance, most: int = 3) -> Array:
     """The mask of a few ordinary words."""
     if chance.happens(0.15):
         alphabet, choices = SCRIPTS[chance.choice("PPJKRTD")]
         return write("".join(chance.choices(alphabet, k=chance.randint(3, 4 * most))), chance.choice(choices))
-    text = " ".join(chance.choices(WORDS, k=chance.randint(1, most)))
+    text = " ".join(_word(chance) for _ in range(chance.randint(1, most)))
     return write(
         text.upper() if chance.happens(0.6) else text.title(), chance.choice(fonts.ANY), chance.randint(2, 9)
     )
@@ -129,6 +142,6 @@ def words(chance: Chance, most: int = 3) -> Array:
 
 def numbered(chance: Chance, forms: list[str]) -> Array:
     """The mask of a text in one of the forms, where # is a digit, @ a letter and $ a word."""
-    choices = {"#": string.digits, "@": string.ascii_uppercase, "$": WORDS}
+    choices = {"#": string.digits, "@": string.ascii_uppercase, "$": [_word(chance)]}
     text = "".join(chance.choice(choices.get(part, part)).upper() for part in chance.choice(forms))
     return write(text, chance.choice(fonts.ANY), chance.randint(2, 8))

@@ -111,11 +111,18 @@ def wheel(chance: Chance, surface: Surface, box: Box, ground: Colour) -> None:
     metal, dark = chance.grey(110), chance.grey(5, 50)
     surface.fill(rounded(around(*centre, *(radii * 2.8)), 1), chance.grey(10, 60))
     surface.fill(rounded(box, 1), metal)
-    count, inner, share = chance.randint(5, 12), chance.uniform(0.2, 0.6), chance.uniform(0.15, 0.4)
+    count, inner, share = chance.randint(5, 14), chance.uniform(0.15, 0.7), chance.uniform(0.1, 0.45)
     for angle in chance.random() + 2 * np.pi * np.arange(count) / count:
         angles = angle + 2 * np.pi / count * share * np.array([-0.6, -1, 0, 1, 0.6])
         hole = np.stack([np.cos(angles), np.sin(angles)], axis=1) * [[inner], [0.85], [0.9], [0.85], [inner]]
         surface.fill(centre + hole * radii, dark)
+    for ring in range(chance.randint(0, 3)):
+        surface.lines(
+            rounded(around(*centre, *(radii * (2 - 0.55 * ring))), 1)[None],
+            chance.grey(),
+            radii[1] / 12,
+            True,
+        )
     surface.fill(rounded(around(*centre, *(radii * 0.3)), 1), chance.grey())
 
 

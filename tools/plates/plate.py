@@ -64,7 +64,7 @@ def _field(
     mask = line.mask
     if chance.happens(0.3):
         mask = cv2.dilate(mask, np.ones((3, 3), np.uint8))
-    left, top, right, bottom = fitted(mask, box, chance.uniform(0.95, 1.6))
+    left, top, right, bottom = fitted(mask, box, chance.uniform(0.95, 2.6 if len(line.text) < 3 else 1.6))
     across, down = (right - left) / mask.shape[1], (bottom - top) / len(mask)
     for start, end in line.emblems:
         gap = (
@@ -74,9 +74,13 @@ def _field(
             top + (MARGIN + CAPITAL) * down,
         )
         ornaments.emblem(chance, pixels, gap, ink)
-    if chance.happens(0.3):  # embossed characters have a lit or a shaded edge
+    if chance.happens(0.3):  # embossed characters have a lit and a shaded edge
         x, y = chance.choice([-1, 1]), chance.choice([-1, 1, 2])
-        stamp(pixels, mask, (left + x, top + y, right + x, bottom + y), chance.grey(70))
+        stamp(pixels, mask, (left - x, top - y, right - x, bottom - y), chance.grey(200))
+        stamp(pixels, mask, (left + x, top + y, right + x, bottom + y), chance.grey(40, 200))
+    if chance.happens(0.15):  # faded paint
+        strength = chance.clouds(mask.shape[1], len(mask), chance.randint(3, 12), 3, 1)
+        mask = cv2.multiply(mask, np.maximum(strength, 70), scale=1 / 200)
     stamp(pixels, mask, (left, top, right, bottom), ink)
     return line.text, line.boxes * (across, down, across, down) + (left, top, left, top)
 

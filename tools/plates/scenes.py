@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from retrieval.arrays import Array, Floats
+from retrieval.features.regions import homography
 from retrieval.reading.looks import CLOSE_SIZE, PADDING, close_corners
 from tools.plates import camera, decoys, vehicles
 from tools.plates.backgrounds import background
@@ -70,7 +71,7 @@ def _view(chance: Chance, centre: tuple[float, float], scale: float, oblique: fl
     angle = chance.gauss(0, 0.07)
     if chance.happens(0.25 * oblique):
         angle = chance.uniform(-1, 1)
-    if chance.happens(0.12):
+    if chance.happens(0.1):
         angle += chance.randint(1, 3) * np.pi / 2
     slant = oblique * chance.choice([0.2, 0.2, 1])
     squeeze = [
@@ -169,13 +170,13 @@ def _close_view(chance: Chance, box: Box) -> Floats:
     )
     turns = chance.choice([1, 2, 2, 2, 2, 2, 3]) if chance.happens(0.16) else 0
     target = np.roll(close_corners(1 / aspect if turns % 2 else aspect), turns, axis=0)
-    return np.asarray(cv2.getPerspectiveTransform(guess.astype(np.float32), target), float)
+    return homography(guess, target)
 
 
 def close_scene(chance: Chance) -> Scene:
     """One candidate, enlarged and nearly straight: a plate or a decoy."""
     pixels = background(chance, WIDTH, HEIGHT, chance.uniform(1, 3))
-    plate = draw_plate(chance) if chance.happens(0.7) else None
+    plate = draw_plate(chance) if chance.happens(0.68) else None
     box = _box(chance, plate)
     plates = _subject(chance, Surface(pixels, _close_view(chance, box)), plate, box)
     resolution = chance.choice(
@@ -199,5 +200,25 @@ def close_scene(chance: Chance) -> Scene:
     return Scene(pixels, plates, resolution)
 
 
+def whole_scene(chance: Chance) -> Scene:
+    """A whole photo, small and padded as a cropped plate would be, of a vehicle or of something else."""
+    pixels, plates = background(chance, WIDTH, HEIGHT, chance.uniform(0.4, 1.5)), []
+    width, height = chance.uniform(90, 185), chance.uniform(45, 125)
+    centre = (WIDTH / 2 + chance.gauss(0, 10), HEIGHT / 2 + height * chance.uniform(0, 0.3))
+    if chance.happens(0.75):
+        plate = draw_plate(chance) if chance.happens(0.6) else None
+        view = _view(chance, centre, width * chance.uniform(0.18, 0.4), 0.7)
+        plates = _subject(chance, Surface(pixels, view), plate, _box(chance, plate))
+    else:
+        view = _view(chance, centre, width * chance.uniform(0.5, 1.2), 0.5)
+        chance.choice(decoys.WORDLESS)(chance, Surface(pixels, view), _box(chance, None), chance.paint())
+    pixels = camera.record(chance, camera.light(chance, pixels), 1)
+    outline = corners_of(around(WIDTH / 2, HEIGHT / 2, width, height)) + chance.arrays.normal(
+        0, chance.choice([0, 4]), (4, 2)
+    )
+    _pad_outside(pixels, outline)
+    return Scene(pixels, plates, 1)
+
+
 def draw_scene(chance: Chance) -> Scene:
-    return wide_scene(chance) if chance.happens(0.44) else close_scene(chance)
+    return chance.choices([wide_scene, close_scene, whole_scene], [0.38, 0.55, 0.07])[0](chance)
