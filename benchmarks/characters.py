@@ -1,9 +1,10 @@
-"""Learn characters from half of a folder's plates, and read the other half's with k-NN.
+"""Read a folder's plates with k-NN.
 
-    python -m benchmarks.characters FOLDER [--locate] [--features classic]
+    python -m benchmarks.characters FOLDER --model FILE --locate   # all of them, with a saved model
+    python -m benchmarks.characters FOLDER [--locate]              # half, with a model learnt from the rest
 
-FOLDER holds `<plate>/<photo>`. A cut with the wrong number of characters has all of them wrong. Times are
-processor time.
+FOLDER holds `<plate>/<photo>`. A cut with the wrong number of characters has all of them wrong. The folded
+figure takes O for 0 and I for 1. Times are processor time.
 """
 
 import argparse
@@ -14,12 +15,13 @@ from statistics import mean
 
 import numpy as np
 
-from retrieval.arrays import Pixels
-from retrieval.characters import Features, Model, learn_from_plates, locate_plate, read_plate
+from retrieval.arrays import Integers, Pixels
+from retrieval.characters import Features, Model, learn_from_plates, load_model, locate_plate, read_plate
 from retrieval.characters.learning import UNKNOWN, plain_text
 from retrieval.errors import PhotoError
 from retrieval.folders import find_photos
 from retrieval.photos import load_photo
+from retrieval.reading.readings import fold
 
 Plates = list[tuple[Pixels, str]]
 
@@ -49,8 +51,11 @@ def read_all(model: Model, plates: Plates) -> tuple[list[str], list[Pixels]]:
     return texts, characters
 
 
-def measure(training: Plates, test: Plates, features: Features) -> dict[str, float]:
-    model = learn_from_plates(training, features).model
+def _folded(text: str) -> Integers:
+    return fold(np.array([ord(character) for character in text], int))
+
+
+def measure(model: Model, test: Plates) -> dict[str, float]:
     start = time.process_time()
     texts, characters = read_all(model, test)
     middle = time.process_time()
@@ -64,6 +69,7 @@ def measure(training: Plates, test: Plates, features: Features) -> dict[str, flo
         "cuts_fitting": mean(len(text) == len(label) for text, label in pairs),
         "characters_right": right / sum(len(label) for _, label in pairs),
         "plates_right": mean(text == label for text, label in pairs),
+        "plates_right_folded": mean(np.array_equal(_folded(text), _folded(label)) for text, label in pairs),
         "plate_ms": 1000 * (middle - start) / len(test),
         "character_ms": 1000 * (end - middle) / max(len(characters), 1),
     }
@@ -72,11 +78,16 @@ def measure(training: Plates, test: Plates, features: Features) -> dict[str, flo
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--locate", action="store_true", help="the photos show whole vehicles")
+    parser.add_argument("--locate", action="store_true", help="find each plate first, as `read --plate` does")
+    parser.add_argument("--model", type=Path, help="a saved model")
     parser.add_argument("--features", type=Features, choices=list(Features), default=Features.HOG)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    figures = measure(*load_halves(options.folder, options.locate, options.seed), options.features)
+    training, test = load_halves(options.folder, options.locate, options.seed)
+    if options.model:
+        figures = measure(load_model(options.model, options.features), training + test)
+    else:
+        figures = measure(learn_from_plates(training, options.features).model, test)
     print(
         json.dumps({"set": options.folder.name} | {name: round(value, 3) for name, value in figures.items()})
     )

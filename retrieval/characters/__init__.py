@@ -7,10 +7,10 @@ A picture is a uint8 array, grey or RGB. Whatever a user can mend raises a `Plat
     save_model(model, path)
     classic = Model(model.samples, Features.CLASSIC)  # the same samples under the other feature set
 
-    [prediction] = model.classify([character], k=5)   # .label, .votes, .neighbours
+    [prediction] = model.classify([character], k=5)   # .label, .votes, .neighbours, .is_far
     prediction.neighbours[0]                          # .label, .distance, .picture
 
-    plate = locate_plate(photo)                       # a whole vehicle, or already a plate
+    plate = locate_plate(photo)                       # a whole vehicle, or already a plate; takes a `reader`
     cut = cut_plate(plate)                            # .picture, .boxes, .characters; needs no model
     reading = read_plate(model, plate, k=5)           # .text, .cut, .predictions; the model helps to cut
 
@@ -19,22 +19,22 @@ A picture is a uint8 array, grey or RGB. Whatever a user can mend raises a `Plat
 
 from retrieval.characters.cutting import Cut, cut_plate
 from retrieval.characters.datasets import load_character, read_samples, write_matrices
-from retrieval.characters.evaluation import Evaluation, evaluate
+from retrieval.characters.evaluation import AccuracyReport, evaluate
 from retrieval.characters.learning import Learnt, learn_from_plates
 from retrieval.characters.locating import crop_plate, gallery_plates, locate_plate
-from retrieval.characters.model import DEFAULT_K, Features, Model, Neighbour, Prediction
+from retrieval.characters.model import DEFAULT_K, Features, Model, NearSample, Prediction
 from retrieval.characters.plates import PlateReading, read_plate
 from retrieval.characters.samples import Samples
 from retrieval.characters.storage import check_destination, load_model, save_model
 
 __all__ = [
     "DEFAULT_K",
+    "AccuracyReport",
     "Cut",
-    "Evaluation",
     "Features",
     "Learnt",
     "Model",
-    "Neighbour",
+    "NearSample",
     "PlateReading",
     "Prediction",
     "Samples",

@@ -3,64 +3,37 @@
 import numpy as np
 
 from retrieval.arrays import Floats, Integers, Pixels, unit
-from retrieval.characters.glyphs import GLYPH_SIDE
+from retrieval.features.hog import DIRECTIONS, hog
 
-_DIRECTIONS = 8  # signed, so that a stroke's two edges stay apart
 _CELLS = 7
 _BATCH = 128  # glyphs at a time, to stay in the processor's cache
 _DIMENSIONS = 96
-_SHRINKAGE = 1.0
-_PRIOR_SAMPLES = 200
+_PRIOR_SAMPLES = 200  # with this many samples, the regularisation is twice its least
 
 
 def describe(glyphs: Pixels) -> Floats:
     """(n, side, side) glyphs to (n, directions * cells * cells) unit vectors."""
     batches = np.array_split(glyphs, len(glyphs) // _BATCH + 1)
-    return unit(np.sqrt(np.concatenate([_histograms(batch) for batch in batches])))
+    histograms = np.concatenate([hog(batch, (_CELLS, _CELLS)) for batch in batches])
+    return unit(np.sqrt(histograms.reshape(len(glyphs), DIRECTIONS * _CELLS**2)))
 
 
 def learn_projection(descriptors: Floats, classes: Integers) -> tuple[Floats, Floats]:
     """Return a centre (d,) and a matrix (d, dimensions) that play down how one character's samples vary.
 
-    This is regularised linear discriminant analysis. With few samples the regularisation takes over, and
-    distances stay those of the plain histograms.
+    This is regularised linear discriminant analysis, of the total scatter against that within classes.
+    scikit-learn's own keeps fewer dimensions than there are classes, which leaves none in which an unknown
+    character can lie far away. With few samples the regularisation takes over, and distances stay those of
+    the plain histograms.
     """
-    members = (classes == np.arange(classes.max() + 1)[:, None]).astype(np.float32)
-    means = members @ descriptors / members.sum(axis=1, keepdims=True)
-    variances, axes = np.linalg.eigh(_scatter(descriptors - means[classes]))
-    floor = variances.mean() * _SHRINKAGE * (1 + _PRIOR_SAMPLES / len(classes)) + 1e-6
-    whitening = axes / np.sqrt(variances + floor)
-    centre = descriptors.mean(axis=0)
-    _, directions = np.linalg.eigh(whitening.T @ _scatter(descriptors - centre) @ whitening)
-    return centre, (whitening @ directions[:, -_DIMENSIONS:]).astype(np.float32)
+    from scipy.linalg import eigh
+    from sklearn.covariance import empirical_covariance
 
-
-def _scatter(rows: Floats) -> Floats:
-    return np.asarray(rows.T @ rows / len(rows))
-
-
-def _histograms(glyphs: Pixels) -> Floats:
-    """Split each gradient between its two nearest directions, then pool with overlapping Gaussians."""
-    pixels = glyphs.astype(np.float32)
-    across = _SMOOTH @ pixels @ _DERIVE.T
-    down = _DERIVE @ pixels @ _SMOOTH.T
-    wide, tall = np.abs(across), np.abs(down)
-    straight, diagonal = np.abs(wide - tall), np.minimum(wide, tall) * np.float32(2**0.5)
-    level, upright = straight * (wide > tall), straight * (wide <= tall)
-    right, below = across > 0, down > 0
-    planes = [level * right, level * ~right, upright * below, upright * ~below]
-    planes += [diagonal * (side & half) for side in (right, ~right) for half in (below, ~below)]
-    pooled = [_POOL @ plane @ _POOL.T for plane in planes]
-    return np.stack(pooled, axis=1).reshape(len(glyphs), _DIRECTIONS * _CELLS**2)
-
-
-def _gaussians(centres: Floats, width: float) -> Floats:
-    """(len(centres), side): a filter as a matrix, so that one product applies it to a whole batch."""
-    weights = np.exp(-0.5 * ((np.arange(GLYPH_SIDE) - centres[:, None]) / width) ** 2)
-    return np.asarray(np.where(weights > 1e-3, weights, 0), dtype=np.float32)
-
-
-_PLACES = np.arange(GLYPH_SIDE, dtype=float)
-_SMOOTH = _gaussians(_PLACES, 0.8)
-_DERIVE = _gaussians(_PLACES + 0.5, 0.8) - _gaussians(_PLACES - 0.5, 0.8)
-_POOL = _gaussians((np.arange(_CELLS) + 0.5) * GLYPH_SIDE / _CELLS - 0.5, 0.45 * GLYPH_SIDE / _CELLS)
+    means = np.array([descriptors[classes == each].mean(axis=0) for each in range(classes.max() + 1)])
+    within, length = empirical_covariance(descriptors - means[classes], assume_centered=True), means.shape[1]
+    floor = within.diagonal().mean() * (1 + _PRIOR_SAMPLES / len(classes)) + 1e-6
+    strongest = (length - _DIMENSIONS, length - 1)
+    _, directions = eigh(
+        empirical_covariance(descriptors), within + floor * np.eye(length), subset_by_index=strongest
+    )
+    return descriptors.mean(axis=0), directions.astype(np.float32)

@@ -1,20 +1,24 @@
 """Measure k-NN on samples that it has not seen."""
 
+import warnings
 from collections import Counter
 from dataclasses import dataclass
+from fractions import Fraction
+from itertools import islice
 
 import numpy as np
 
-from retrieval.arrays import Array, Integers
+from retrieval.arrays import Integers, Mask
 from retrieval.characters.model import Features, Model
 from retrieval.characters.samples import Samples
 from retrieval.errors import LabelError, SettingsError
 
 LARGEST_K = 15  # where the curve of accuracy against k ends, unless a larger k is asked for
+_MOST_FOLDS = 20  # the test share is a number of folds, and each fold costs time
 
 
 @dataclass(frozen=True)
-class Evaluation:
+class AccuracyReport:
     k: int
     trained: int
     tested: int
@@ -35,8 +39,10 @@ def evaluate(
     k: int | None = None,
     test_share: float = 0.2,
     seed: int = 0,
-) -> Evaluation:
+) -> AccuracyReport:
     """Learn from one side of `split` and read the other. `model.samples` evaluates a loaded model."""
+    from sklearn.metrics import confusion_matrix
+
     held = split(samples, test_share, seed)
     model, test = Model(samples.select(~held), features), samples.select(held)
     if not len(test):
@@ -49,13 +55,18 @@ def evaluate(
         for size in sorted({k, *range(1, min(largest, LARGEST_K) + 1)})
     }
     by_k = {size: float(np.mean(test.labels == labels)) for size, labels in readings.items()}
-    truths = test.labels.tolist()
-    counts = Counter(sorted(zip(truths, readings[k], strict=True)))
-    by_class = {label: (counts[label, label], count) for label, count in sorted(Counter(truths).items())}
-    return Evaluation(k, len(model.samples), len(test), by_k[k], by_class, by_k, dict(counts.most_common()))
+    table = confusion_matrix(test.labels, readings[k], labels=model.classes)
+    pairs = {
+        (model.classes[true], model.classes[read]): int(table[true, read])
+        for true, read in np.argwhere(table)
+    }
+    rows = zip(model.classes, table.diagonal().tolist(), table.sum(axis=1).tolist(), strict=True)
+    by_class = {label: (right, tested) for label, right, tested in rows if tested}
+    counts = dict(Counter(pairs).most_common())
+    return AccuracyReport(k, len(model.samples), len(test), by_k[k], by_class, by_k, counts)
 
 
-def split(samples: Samples, test_share: float = 0.2, seed: int = 0) -> Array:
+def split(samples: Samples, test_share: float = 0.2, seed: int = 0) -> Mask:
     """Choose about `test_share` of each class. Returns (n,) bool, true for the test side.
 
     Copies, and the characters of one plate, stay on one side. Every class keeps a sample to learn from.
@@ -64,22 +75,30 @@ def split(samples: Samples, test_share: float = 0.2, seed: int = 0) -> Array:
         raise SettingsError(f"the test share is {test_share}, but must be above 0 and below 1")
     if seed < 0:
         raise SettingsError(f"the seed is {seed}, but cannot be negative")
-    _, classes, sizes = np.unique(samples.labels, return_inverse=True, return_counts=True)
-    wanted, taken = np.maximum(sizes * test_share, 1), np.zeros_like(sizes)
+    from sklearn.model_selection import StratifiedGroupKFold
+
+    families = _families(samples, seed)
+    most_folds = min(
+        _MOST_FOLDS, len(set(families.tolist())), max(Counter(samples.labels.tolist()).values(), default=0)
+    )
     held = np.zeros(len(samples), bool)
-    families = _families(samples)
-    for number in np.random.default_rng(seed).permutation(len(families)):
-        after = taken + np.bincount(classes[families[number]], minlength=len(sizes))
-        # The second test lets a family in when that brings the classes nearer to their shares, or no further.
-        nearer = np.square(after - wanted).sum() <= np.square(taken - wanted).sum()
-        if (after < sizes).all() and (nearer or not taken.any()):
-            held[families[number]], taken = True, after
+    if most_folds < 2:
+        return held
+    least = Fraction(1, most_folds)
+    share = min(max(Fraction(test_share).limit_denominator(most_folds), least), 1 - least)
+    with warnings.catch_warnings(
+        action="ignore", category=UserWarning
+    ):  # a class has fewer samples than folds
+        folds = StratifiedGroupKFold(share.denominator).split(families, samples.labels, families)
+        for _, fold in islice(folds, share.numerator):
+            held[fold] = True
+    while (unlearnt := ~np.isin(samples.labels, samples.labels[~held])).any():
+        held[families == families[unlearnt.argmax()]] = False
     return held
 
 
-def _families(samples: Samples) -> list[Integers]:
-    """The indices of samples that belong together: by plate, or as copies to either feature set."""
-    # Imported here because SciPy takes longer to import than a batch of characters takes to read.
+def _families(samples: Samples, seed: int) -> Integers:
+    """(n,): a random number, equal for samples that belong together: by plate, or as copies."""
     from scipy.cluster.hierarchy import DisjointSet
 
     families = DisjointSet(range(len(samples)))
@@ -87,4 +106,6 @@ def _families(samples: Samples) -> list[Integers]:
         first: dict[bytes, int] = {}
         for index, value in enumerate(values):
             families.merge(index, first.setdefault(value.tobytes(), index))
-    return [np.array(sorted(members)) for members in families.subsets()]
+    return np.random.default_rng(seed).permutation(len(samples))[
+        [families[each] for each in range(len(samples))]
+    ]

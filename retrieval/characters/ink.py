@@ -54,7 +54,9 @@ class Ink:
 
     def character(self, left: int, right: int) -> Pixels:
         """A span's picture: grey, dark on white, with a margin."""
-        part = self._strokes[MARGIN - OVERSHOOT : OVERSHOOT - MARGIN, max(left - 1, 0) : right + 1]
+        box = np.s_[MARGIN - OVERSHOOT : OVERSHOOT - MARGIN, max(left - 1, 0) : right + 1]
+        # Level strokes that blur into their neighbours pass for long lines, so those are only half removed.
+        part = (self._strokes[box] + self._lit[box]) / 2
         shades = np.rint(255 * np.clip((part - _FAINT) / (1 - _FAINT), 0, 1)).astype(np.uint8)
         return np.asarray(255 - np.pad(shades, _PADDING))
 

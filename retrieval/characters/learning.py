@@ -44,7 +44,7 @@ def learn_from_plates(plates: Iterable[tuple[Pixels, str]], features: Features =
     """
     rows = [([] if is_blank(plate) else straighten_rows(plate), plain_text(text)) for plate, text in plates]
     first, _ = _learn_once(rows, None)
-    samples, fitted = _learn_once(rows, Model(first).strangeness)
+    samples, fitted = _learn_once(rows, Model(first).nearest_distances)
     return Learnt(Model(samples, features), fitted, len(rows) - fitted)
 
 

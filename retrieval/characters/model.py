@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 import numpy as np
 
@@ -10,13 +11,14 @@ from retrieval.arrays import Floats, Integers, Pixels, unit
 from retrieval.characters.descriptors import describe, learn_projection
 from retrieval.characters.glyphs import light_ink, refuse_blank, to_glyph
 from retrieval.characters.matrices import draw_matrix, to_matrix
+from retrieval.characters.neighbours import NeighbourSearch
 from retrieval.characters.samples import Samples
 from retrieval.errors import LabelError, SettingsError
 
 DEFAULT_K = 5
-_BATCH = 256  # queries at a time, which bounds the table of distances
-_SORT_FROM = 100  # the k from which sorting that table beats k passes over it
 _SHARPNESS = 8  # a neighbour's vote is its distance to the power of minus this
+_USUAL_SHARE = 0.95  # of characters like the samples, this many are not called far
+_PROBES = 300  # samples that measure the usual distance
 _REVERSAL = 0.7  # the unlikely polarity wins only when it comes this much nearer to a sample
 
 
@@ -26,7 +28,7 @@ class Features(StrEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Neighbour:
+class NearSample:
     label: str
     distance: float
     sample: int  # its index in the model's samples
@@ -37,7 +39,8 @@ class Neighbour:
 class Prediction:
     label: str
     votes: dict[str, float]  # each label's share of the vote, the winner first; they sum to 1
-    neighbours: list[Neighbour]  # nearest first
+    neighbours: list[NearSample]  # nearest first
+    is_far: bool = False  # whether even the nearest lies beyond the model's `far_distance`
 
 
 class Model:
@@ -57,7 +60,7 @@ class Model:
             descriptors = describe(samples.glyphs)
             self._centre, self._projection = learn_projection(descriptors, classes)
             self._vectors = self._project(descriptors)
-        self._squares = np.einsum("ij,ij->i", self._vectors, self._vectors)
+        self._search = NeighbourSearch(self._vectors)
 
     def classify(self, pictures: Sequence[Pixels], k: int | None = None) -> list[Prediction]:
         """Read pictures of one character each, grey or RGB. A blank one raises `PhotoError`."""
@@ -72,7 +75,17 @@ class Model:
             found = self._nearest_in_either_polarity(pictures, k)
         return [self._predict(indices, distances) for indices, distances in zip(*found, strict=True)]
 
-    def strangeness(self, characters: Sequence[Pixels]) -> Floats:
+    @cached_property
+    def far_distance(self) -> float:
+        """The distance that only one sample in twenty exceeds to its nearest of another plate or font."""
+        groups = self.samples.groups if np.ptp(self.samples.groups) else np.arange(len(self.samples))
+        probes = np.unique(np.linspace(0, len(groups) - 1, _PROBES).astype(int))
+        largest_group = int(np.unique(groups, return_counts=True)[1].max())
+        indices, distances = self.nearest(self._vectors[probes], largest_group + 1)
+        others = np.where(groups[indices] != groups[probes, None], distances, np.inf)
+        return float(np.quantile(others.min(axis=1), _USUAL_SHARE))
+
+    def nearest_distances(self, characters: Sequence[Pixels]) -> Floats:
         """(n,): for `hog`, the distance from each of a cut's characters to the nearest sample."""
         glyphs = np.array([to_glyph(255 - character) for character in characters])
         return self.nearest(self._project(describe(glyphs)), 1)[1][:, 0]
@@ -93,9 +106,7 @@ class Model:
 
     def nearest(self, vectors: Floats, k: int) -> tuple[Integers, Floats]:
         """Sample indices and Euclidean distances, each (n, k). Ties go to the earlier sample."""
-        batches = [self._search(batch, k) for batch in np.array_split(vectors, len(vectors) // _BATCH + 1)]
-        indices, distances = zip(*batches, strict=True)
-        return np.concatenate(indices), np.concatenate(distances)
+        return self._search.nearest(vectors, k)
 
     def vote(self, indices: Integers, distances: Floats) -> dict[str, float]:
         """Share one vote among the labels of neighbours (k,), the winner first. Ties go to the nearest."""
@@ -112,13 +123,6 @@ class Model:
     def _project(self, descriptors: Floats) -> Floats:
         return unit((descriptors - self._centre) @ self._projection)
 
-    def _search(self, vectors: Floats, k: int) -> tuple[Integers, Floats]:
-        table = (-2 * vectors) @ self._vectors.T
-        table += self._squares
-        indices, squares = _smallest(table, k)
-        squares += np.einsum("ij,ij->i", vectors, vectors)[:, None]
-        return indices, np.sqrt(np.maximum(squares, 0))
-
     def _nearest_in_either_polarity(self, pictures: Sequence[Pixels], k: int) -> tuple[Integers, Floats]:
         """Where a tight crop leaves doubt about which shade is the ink, let the samples decide."""
         guesses = [light_ink(picture) for picture in pictures]
@@ -134,26 +138,12 @@ class Model:
     def _predict(self, indices: Integers, distances: Floats) -> Prediction:
         votes = self.vote(indices, distances)
         neighbours = [
-            Neighbour(str(self.samples.labels[index]), distance, index, self._picture(index))
+            NearSample(str(self.samples.labels[index]), distance, index, self._picture(index))
             for index, distance in zip(indices.tolist(), distances.tolist(), strict=True)
         ]
-        return Prediction(next(iter(votes)), votes, neighbours)
+        return Prediction(next(iter(votes)), votes, neighbours, neighbours[0].distance > self.far_distance)
 
     def _picture(self, index: int) -> Pixels:
         if self.features is Features.CLASSIC:
             return draw_matrix(self.samples.matrices[index])
         return np.asarray(255 - self.samples.glyphs[index])
-
-
-def _smallest(table: Floats, k: int) -> tuple[Integers, Floats]:
-    """Each row's k smallest, as columns and values, the first of equals first. Spoils the table."""
-    if k >= _SORT_FROM:
-        order = np.argsort(table, axis=1, kind="stable")[:, :k]
-        return order, np.take_along_axis(table, order, axis=1).astype(float)
-    rows = np.arange(len(table))
-    columns, values = np.empty((len(table), k), np.intp), np.empty((len(table), k))
-    for place in range(k):  # a partition would break ties at random
-        columns[:, place] = best = table.argmin(axis=1)
-        values[:, place] = table[rows, best]
-        table[rows, best] = np.inf
-    return columns, values

@@ -19,7 +19,7 @@ class PlateReading:
 def read_plate(model: Model, plate: Pixels, k: int | None = None, name: str = "the plate") -> PlateReading:
     """Cut and read a picture of one plate. One without characters raises a `PhotoError` with its `name`."""
     # Distances between raw pixels say too little about what is a character, so `classic` cuts by shape.
-    cut = cut_plate(plate, model.strangeness if model.features is Features.HOG else None)
+    cut = cut_plate(plate, model.nearest_distances if model.features is Features.HOG else None)
     if not cut.boxes:
         cause = "the image is blank" if is_blank(plate) else "no row of characters was found"
         raise PhotoError(f"{name}: {cause}")

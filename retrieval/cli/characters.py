@@ -8,25 +8,32 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from retrieval.cli.character_output import (
+    character_record,
+    evaluation_record,
+    show_character,
+    show_evaluation,
+    show_plate,
+)
+from retrieval.cli.options import Json, Models
 from retrieval.cli.output import (
     Record,
     answer_each,
     print_json,
     print_line,
     print_problem,
-    print_table,
     progress_bar,
 )
 from retrieval.errors import PhotoError, SettingsError
 
 if TYPE_CHECKING:
     from retrieval.arrays import Pixels
-    from retrieval.characters import Evaluation, Model, Prediction, Samples
+    from retrieval.characters import Model, Prediction, Samples
+    from retrieval.reading import PlateReader
 
 app = typer.Typer(help="Read plate characters by k nearest neighbours.", no_args_is_help=True)
 
 _BATCH = 512  # pictures in memory at a time
-_CONFUSIONS_SHOWN = 10
 
 FeatureName = Literal["hog", "classic"]
 FolderArgument = Annotated[
@@ -49,7 +56,6 @@ FeaturesOption = Annotated[
 KOption = Annotated[
     int | None, typer.Option("--k", metavar="N", help="Neighbours that vote.", show_default="5")
 ]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON lines.")]
 
 
 @app.command()
@@ -58,13 +64,14 @@ def train(
     model_file: ModelOption,
     table: TableOption = None,
     plates: PlatesOption = False,
+    models: Models = None,
     features: FeaturesOption = None,
 ) -> None:
     """Make a model from labelled characters, or from a labelled gallery's plates."""
     from retrieval.characters import Features, Model, check_destination, save_model
 
     check_destination(model_file)
-    model = Model(_samples(folder, table, plates), Features(features or Features.HOG))
+    model = Model(_samples(folder, table, plates, models), Features(features or Features.HOG))
     save_model(model, model_file)
     print_line(f"Saved {len(model.samples)} samples of {len(model.classes)} classes to {model_file}.")
 
@@ -75,19 +82,23 @@ def read(
     model_file: ModelOption,
     k: KOption = None,
     plate: Annotated[bool, typer.Option("--plate", help="Each image is a plate or a vehicle.")] = False,
+    models: Models = None,
     features: FeaturesOption = None,
-    as_json: JsonOption = False,
+    as_json: Json = False,
 ) -> None:
     """Read characters or whole plates, and show the neighbours that voted."""
     from retrieval.characters import Features, load_model
+    from retrieval.reading import choose_reader
 
     model = load_model(model_file, Features(features) if features else None)
     k = model.check_k(k)
     if plate:
-        answer_each(images, partial(_plate_record, model, k), _show_plate, as_json)
+        answer_each(
+            images, partial(_plate_record, model, choose_reader(models=models), k), show_plate, as_json
+        )
         return
     outcomes = _classify_in_batches(model, k, images)
-    answer_each(images, lambda _: _character_record(next(outcomes)), _show_character, as_json)
+    answer_each(images, lambda _: character_record(next(outcomes)), show_character, as_json)
 
 
 @app.command()
@@ -95,11 +106,12 @@ def evaluate(
     source: Annotated[Path, typer.Argument(metavar="FOLDER", help="A folder as for train, or a model file.")],
     table: TableOption = None,
     plates: PlatesOption = False,
+    models: Models = None,
     features: FeaturesOption = None,
     k: KOption = None,
     test_share: Annotated[float, typer.Option(help="The share of each class that is held out.")] = 0.2,
     seed: Annotated[int, typer.Option(help="The same seed gives the same split.")] = 0,
-    as_json: JsonOption = False,
+    as_json: Json = False,
 ) -> None:
     """Measure accuracy on held-out samples: overall, by class and by k."""
     from retrieval import characters
@@ -108,12 +120,12 @@ def evaluate(
         model = characters.load_model(source)
         samples, default = model.samples, model.features
     else:
-        samples, default = _samples(source, table, plates), characters.Features.HOG
+        samples, default = _samples(source, table, plates, models), characters.Features.HOG
     result = characters.evaluate(samples, characters.Features(features or default), k, test_share, seed)
     if as_json:
-        print_json(_evaluation_record(result))
+        print_json(evaluation_record(result))
     else:
-        _show_evaluation(result)
+        show_evaluation(result)
 
 
 @app.command()
@@ -122,24 +134,28 @@ def export(
     output: Annotated[Path, typer.Argument(metavar="OUTPUT", help="A new or empty folder.")],
     table: TableOption = None,
     plates: PlatesOption = False,
+    models: Models = None,
 ) -> None:
     """Write characters as the published 32×32 text matrices, with their num_char.json."""
     from retrieval.characters import write_matrices
 
-    samples = _samples(folder, table, plates)
+    samples = _samples(folder, table, plates, models)
     write_matrices(samples, output)
     print_line(f"Wrote {len(samples)} matrices to {output}.")
 
 
-def _samples(folder: Path, table: Path | None, plates: bool) -> "Samples":
+def _samples(folder: Path, table: Path | None, plates: bool, models: Path | None) -> "Samples":
     from retrieval.characters import gallery_plates, learn_from_plates, read_samples
+    from retrieval.reading import choose_reader
 
     if plates and table:
         raise SettingsError("--table names classes of characters, so it cannot be used with --plates")
     with progress_bar() as progress:
         if not plates:
             return read_samples(folder, table, _report_skipped, progress)
-        learnt = learn_from_plates(gallery_plates(folder, _report_skipped, progress))
+        learnt = learn_from_plates(
+            gallery_plates(folder, _report_skipped, progress, choose_reader(models=models))
+        )
     print_problem(f"{learnt.fitted} of {learnt.fitted + learnt.skipped} photos were cut to fit their label.")
     return learnt.model.samples
 
@@ -165,62 +181,9 @@ def _open(image: str) -> "Pixels | PhotoError":
         return error
 
 
-def _character_record(outcome: "Prediction | PhotoError") -> Record:
-    if isinstance(outcome, PhotoError):
-        raise outcome
-    return {
-        "label": outcome.label,
-        "votes": {label: round(share, 4) for label, share in outcome.votes.items()},
-        "neighbours": [
-            {"label": each.label, "distance": round(each.distance, 4), "sample": each.sample}
-            for each in outcome.neighbours
-        ],
-    }
-
-
-def _plate_record(model: "Model", k: int, image: str) -> Record:
+def _plate_record(model: "Model", reader: "PlateReader", k: int, image: str) -> Record:
     from retrieval.characters import locate_plate, read_plate
     from retrieval.photos import load_photo
 
-    reading = read_plate(model, locate_plate(load_photo(image).pixels), k, name=image)
-    return {"label": reading.text, "characters": [_character_record(each) for each in reading.predictions]}
-
-
-def _evaluation_record(result: "Evaluation") -> Record:
-    return {
-        "accuracy": result.accuracy,
-        "k": result.k,
-        "trained": result.trained,
-        "tested": result.tested,
-        "by_class": {label: {"right": right, "tested": n} for label, (right, n) in result.by_class.items()},
-        "by_k": result.by_k,
-        "confusions": [{"true": true, "read": read, "count": n} for true, read, n in result.confusions],
-    }
-
-
-def _vote_cells(record: Record) -> tuple[str, str, str]:
-    neighbours = ", ".join(f"{each['label']} {each['distance']:.2f}" for each in record["neighbours"])
-    return record["label"], f"{record['votes'][record['label']]:.0%}", neighbours
-
-
-def _show_character(record: Record) -> None:
-    label, share, neighbours = _vote_cells(record)
-    print_line(f"{record['query']}: {label}  ({share} of the vote; nearest: {neighbours})")
-
-
-def _show_plate(record: Record) -> None:
-    print_line(f"{record['query']}: {record['label']}")
-    print_table("", ["Character", "Vote", "Nearest"], map(_vote_cells, record["characters"]))
-
-
-def _show_evaluation(result: "Evaluation") -> None:
-    classes = [(label, right, tested, right / tested) for label, (right, tested) in result.by_class.items()]
-    print_table("By class", ["Class", "Right", "Tested", "Accuracy"], classes)
-    print_table("By k", ["k", "Accuracy"], result.by_k.items())
-    if result.confusions:
-        print_table(
-            "Commonest confusions", ["True", "Read as", "Times"], result.confusions[:_CONFUSIONS_SHOWN]
-        )
-    print_line(
-        f"Accuracy {result.accuracy:.4f} at k = {result.k}: {result.tested} tested, {result.trained} learnt."
-    )
+    reading = read_plate(model, locate_plate(load_photo(image).pixels, reader), k, name=image)
+    return {"label": reading.text, "characters": [character_record(each) for each in reading.predictions]}

@@ -6,6 +6,8 @@ from difflib import SequenceMatcher
 from enum import StrEnum
 from functools import cached_property
 
+import numpy as np
+
 from retrieval.arrays import Pixels
 from retrieval.characters import crop_plate
 from retrieval.gallery import Gallery
@@ -74,4 +76,4 @@ class QueryPhoto:
     def plate_picture(self, plate: int) -> Pixels:
         preview, plates = self.query.preview, self.query.plates
         scale = preview.shape[1] / self.query.size[0]
-        return crop_plate(preview, plates[plate].corners * scale) if plates else preview
+        return crop_plate(preview, plates[plate].scaled(np.full(2, scale))) if plates else preview

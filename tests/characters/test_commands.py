@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from retrieval.locations import DEMO_CHARACTERS
+
 MODEL = Path(__file__).parents[1] / "fixtures" / "characters-v1.npz"
 
 
@@ -26,6 +28,22 @@ def test_export_train_and_read(run, folder, tmp_path, draw):
     assert matrix["label"] == "A"
 
 
+def test_a_picture_of_no_character_is_called_far(run, draw, tmp_path):
+    Image.fromarray(draw("R", 60, weight=1)).save(tmp_path / "letter.png")
+    Image.fromarray(draw("*", 90)).save(tmp_path / "star.png")
+    words = ["read", tmp_path / "letter.png", tmp_path / "star.png", "--model", DEMO_CHARACTERS]
+    assert [record["is_far"] for record in records(run(*words, "--json"))] == [False, True]
+    assert ["far from every sample" in line for line in run(*words).stdout.splitlines()] == [False, True]
+
+
+def test_plates_are_found_with_the_chosen_models(run, plates, tmp_path):
+    Image.fromarray(plates[0][0]).save(tmp_path / "AB1_1.png")
+    for words in (["read", tmp_path / "AB1_1.png", "--plate"], ["train", tmp_path, "--plates"]):
+        model = MODEL if words[0] == "read" else tmp_path / "new.npz"
+        done = run(*words, "--model", model, "--models", tmp_path)
+        assert done.returncode == 1 and "expected one model" in done.stderr
+
+
 def test_read_shows_the_vote(run, folder):
     query = next((folder / "A").iterdir())
     done = run("read", query, "--model", MODEL, "--features", "classic", "--k", 1)
@@ -37,7 +55,7 @@ def test_evaluate_a_folder_and_a_model(run, folder):
     assert (record["accuracy"], record["tested"], record["confusions"]) == (1, 6, [])
     assert record["by_class"]["京"] == {"right": 2, "tested": 2}
     assert list(record["by_k"]) == [str(k) for k in range(1, 13)]
-    assert "Accuracy 1.0000 at k = 5: 12 tested, 60 learnt." in run("evaluate", MODEL).stdout
+    assert "Accuracy 1.0000 at k = 5: 15 tested, 57 learnt." in run("evaluate", MODEL).stdout
 
 
 def test_learn_from_a_gallery_and_read_a_plate(run, plates, tmp_path):

@@ -1,5 +1,6 @@
 import math
 from collections import Counter
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -78,6 +79,20 @@ def test_a_prediction_explains_itself(model, pairs, features):
     assert set(prediction.votes) == {each.label for each in prediction.neighbours}
     assert prediction.votes[prediction.label] == max(prediction.votes.values())
     assert sum(prediction.votes.values()) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("features", Features)
+def test_one_sample_in_twenty_is_far_from_those_of_other_groups(model, features):
+    grouped = Model(replace(model.samples, groups=np.arange(72) % 6), features)
+    vectors, groups = grouped.vectors_of(grouped.samples), grouped.samples.groups
+    distances = np.linalg.norm(vectors[:, None] - vectors, axis=2)
+    nearest = np.where(groups[:, None] == groups, np.inf, distances).min(axis=1)
+    assert grouped.far_distance == pytest.approx(np.quantile(nearest, 0.95), abs=1e-3)
+
+
+def test_an_unknown_character_is_far_even_at_a_full_vote(model, draw):
+    known, unknown = model.classify([draw("K"), draw("*", 80)], k=1)
+    assert (known.is_far, unknown.is_far, unknown.votes[unknown.label]) == (False, True, 1)
 
 
 def test_near_neighbours_outvote_a_distant_majority(model, draw):

@@ -1,11 +1,15 @@
+from types import SimpleNamespace
+
 import cv2
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from retrieval.characters import cut_plate, learn_from_plates, locate_plate, read_plate
+from retrieval.characters import crop_plate, cut_plate, learn_from_plates, locate_plate, read_plate
 from retrieval.errors import LabelError, PhotoError
+from retrieval.features.regions import frame
+from retrieval.reading import Plate, Reading
 from tools.demo import Shot, draw_photo, draw_plate_crop, random_vehicle
 
 TEXT = "AK147XH"
@@ -53,6 +57,21 @@ def test_a_plate_is_found_on_a_vehicle(plate_model):
     rng = np.random.default_rng(3)
     photo = draw_photo(random_vehicle(rng, TEXT), Shot(), rng).pixels
     assert read_plate(plate_model, locate_plate(photo)).text == TEXT
+
+
+def test_a_plate_is_found_by_the_given_reader(plate_model, plate):
+    photo = np.pad(plate, ((300, 20), (200, 20), (0, 0)))
+    corners = frame(*plate.shape[1::-1]) + np.float32([200, 300])
+    reader = SimpleNamespace(identity="toy", read=lambda pixels: [Plate(Reading.certain("X"), corners)])
+    assert read_plate(plate_model, locate_plate(photo, reader)).text == TEXT
+
+
+def test_a_plate_is_cropped_to_its_characters_boxes():
+    photo = np.zeros((200, 400, 3), np.uint8)
+    photo[80:120, 120:280] = 255
+    boxes = np.array([frame(30, 40) + np.float32([left, 80]) for left in (120, 250)])
+    picture = crop_plate(photo, Plate(Reading.certain("AB"), frame(400, 200), boxes=boxes))
+    assert 0.6 < (picture > 127).mean() < 0.8
 
 
 def test_furniture_is_passed_over_and_strokes_stay_together(draw):

@@ -1,11 +1,10 @@
-"""Rebuild `artifacts/`: the drawn photos, their index and the character model."""
+"""Rebuild `artifacts/`: the drawn photos and their index."""
 
 import shutil
 
 from retrieval import build
-from retrieval.characters import gallery_plates, learn_from_plates, save_model
 from retrieval.cli.output import print_line, progress_bar
-from retrieval.locations import ARTIFACTS, DEMO_CHARACTERS, DEMO_GALLERY, DEMO_INDEX, DEMO_QUERIES
+from retrieval.locations import ARTIFACTS, DEMO_GALLERY, DEMO_INDEX, DEMO_QUERIES
 from tools.demo import write_demo
 
 for folder in (DEMO_GALLERY, DEMO_QUERIES, DEMO_INDEX):
@@ -14,5 +13,4 @@ for folder in (DEMO_GALLERY, DEMO_QUERIES, DEMO_INDEX):
 write_demo(ARTIFACTS)
 with progress_bar() as progress:
     report = build(DEMO_GALLERY, DEMO_INDEX, progress=progress)
-save_model(learn_from_plates(gallery_plates(DEMO_GALLERY)).model, DEMO_CHARACTERS)
 print_line(f"Drew and indexed {report.photos} photos in {ARTIFACTS}.")

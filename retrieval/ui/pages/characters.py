@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from retrieval.characters import Evaluation, Features, Model, evaluate, load_model, read_plate
+from retrieval.characters import AccuracyReport, Features, Model, evaluate, load_model, read_plate
 from retrieval.characters.evaluation import LARGEST_K
 from retrieval.characters.glyphs import refuse_blank
 from retrieval.errors import PhotoError
@@ -123,5 +123,5 @@ def _model(path: Path, stamp: int, features: Features) -> Model:
 
 
 @st.cache_resource(max_entries=len(Features) * LARGEST_K, show_spinner=False)
-def _evaluation(path: Path, stamp: int, features: Features, k: int) -> Evaluation:
+def _evaluation(path: Path, stamp: int, features: Features, k: int) -> AccuracyReport:
     return evaluate(_model(path, stamp, features).samples, features, k)
