@@ -61,16 +61,17 @@ def serving(
     folder: Path | None = None,
     environment: Mapping[str, str] | None = None,
     program: Path | None = None,
+    module: str = "retrieval",
     plain: bool = False,
 ) -> Iterator[Server]:
     """Run `plate-search app` with these arguments on a free port, from the working directory `folder`.
 
-    `program` is an installed `plate-search` to run instead of this checkout's. With `plain`, it is
+    `program` is an installed `plate-search` to run instead of this checkout's `module`. With `plain`, it is
     `streamlit run app.py`, as Community Cloud starts it, but on 127.0.0.1 alone.
     """
     with socket.create_server(("127.0.0.1", 0)) as placeholder:
         port = placeholder.getsockname()[1]
-    start = [str(program)] if program else [sys.executable, "-m", "retrieval"]
+    start = [str(program)] if program else [sys.executable, "-m", module]
     command = [*start, "app", *map(str, arguments), "--no-browser", f"--port={port}"]
     if plain:
         flags = ["--server.address=127.0.0.1", f"--server.port={port}", "--server.headless=true"]
@@ -128,8 +129,11 @@ class Visit:
         self.settle()
 
     def click(self, name: str) -> None:
+        self.press(self.button(name))
+
+    def press(self, target: Locator) -> None:
         with self.step():
-            self.button(name).click()
+            target.click()
 
     def type(self, title: str, text: str) -> None:
         with self.step():
@@ -143,6 +147,19 @@ class Visit:
     def back(self) -> None:
         with self.step():
             self.page.go_back()
+
+    def forward(self) -> None:
+        with self.step():
+            self.page.go_forward()
+
+    def open(self, url: str) -> None:
+        """As a new visit."""
+        self.page.goto(url)
+        self.settle()
+
+    def reload(self) -> None:
+        self.page.reload()
+        self.settle()
 
     def button(self, name: str) -> Locator:
         """Whether Streamlit has made it a button, a choice or a tab."""

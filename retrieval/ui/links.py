@@ -5,12 +5,14 @@ from contextlib import suppress
 
 from pydantic import ValidationError
 
+from retrieval.cues import CUES
 from retrieval.errors import SettingsError
 from retrieval.settings import Settings
 from retrieval.ui.queries import Kind, QueryName
 from retrieval.ui.view import View, default_of
 
 _SINGLE = [name for name in View.model_fields if name not in ("query", "settings", "baseline")]
+_WEIGHTS = {cue.setting for cue in CUES}
 _BASELINE = "baseline."
 
 
@@ -46,6 +48,9 @@ def read_view(parameters: Mapping[str, str], start: View) -> View:
 
 
 def _read_settings(parameters: Mapping[str, str], settings: Settings, prefix: str = "") -> Settings:
+    if all(prefix + name in parameters for name in Settings.model_fields.keys() - _WEIGHTS):
+        # Such a link was written by the page, which names every cue that it has. A later cue played no part.
+        settings = settings.replace(**{name: 0 for name in _WEIGHTS if prefix + name not in parameters})
     for name, value in settings_parameters(settings).items():
         if (given := parameters.get(prefix + name, value)) != value:
             with suppress(SettingsError):

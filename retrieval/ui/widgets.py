@@ -48,5 +48,6 @@ def page_number(name: str, number: int, pages: int) -> int:
     """Buttons for the view's field `name`, if there are several pages. Returns a page that exists, from 1."""
     number = max(min(number, pages), 1)
     if pages > 1:
-        st.pagination(pages, **bound(name, number, "default"))
+        # Left to fit its content, it drops the numbers of the other pages.
+        st.pagination(pages, width=350, **bound(name, number, "default"))
     return number

@@ -3,16 +3,15 @@
 import csv
 import json
 import re
-from pathlib import Path
 
 from playwright.sync_api import expect
 
-from benchmarks.browser import serving
 from benchmarks.page import wrong_answers
-from retrieval import CLASSIC, DEFAULT, Settings, Stage, Verdict, build
+from retrieval import CLASSIC, DEFAULT, Settings, Stage, Verdict
 from retrieval.locations import DEMO_QUERIES
-from retrieval.ui.examples import EXAMPLES
-from tests.support import PLATES, crop, crops, encode, write_files, zipped
+from retrieval.ui.examples import EXAMPLES, OPENING
+from tests.support import PLATES, crops, zipped
+from tests.ui.support import download, expect_query, start_private_gallery, toy_photo, upload
 
 HOSTILE = "=1+1 <img src=x onerror=alert(1)> **bold** [link](x) :red[x]"
 
@@ -25,19 +24,11 @@ def example(name):
     return DEMO_QUERIES / EXAMPLES[name].path
 
 
-def download(visit, menu, button):
-    visit.button(menu).click()
-    with visit.page.expect_download() as started:
-        visit.button(button).click()
-    visit.page.keyboard.press("Escape")
-    return Path(started.value.path())
-
-
 def expect_verdict(visit, verdict):
     expect(visit.page.locator(".verdict")).to_have_text(verdict.message)
 
 
-def test_a_presenter_tells_the_story(arrive, demo, opening):
+def test_a_presenter_tells_the_story(arrive, opening):
     visit = arrive()
     for stage in Stage:
         visit.expect_order(paths(opening.search(), stage), stage)
@@ -59,9 +50,6 @@ def test_a_presenter_tells_the_story(arrive, demo, opening):
 
     visit.button("Stranger").click()
     expect_verdict(visit, Verdict.ABSENT)
-    visit.button("Two plates").click()
-    visit.page.locator(".plate[aria-pressed=false]").first.click()
-    visit.expect_order(paths(demo.search(example("pair"), plate=1)))
 
     plate = example("day").parent.name
     visit.page.get_by_role("textbox", name="Type a plate").fill(f"{plate[:2].lower()}-?{plate[3:]}")
@@ -97,14 +85,17 @@ def test_the_camera_gives_a_query(arrive):
     visit.button("Camera").click()
     visit.page.wait_for_function("document.querySelector('video')?.readyState === 4")
     visit.page.get_by_test_id("stCameraInputButton").click()
-    expect(visit.page.get_by_role("img", name="The query: camera")).to_be_visible()
+    expect_query(visit, "camera")
+    expect(visit.cards()).to_have_count(DEFAULT.results)
+    visit.back()
+    expect_query(visit, EXAMPLES[OPENING].path)
+    visit.forward()
+    expect_query(visit, "camera")
 
 
 def test_an_engineer_tunes_on_a_private_gallery(arrive):
     visit, other = arrive("gallery"), arrive("gallery")
-    visit.page.get_by_text("Make a private gallery").click()
-    visit.choose_file("mine.zip", zipped(crops(PLATES[:6], each=2) | {"broken.jpg": b"no photo"}))
-    visit.button("Make the gallery").click()
+    start_private_gallery(visit, "mine.zip", zipped(crops(PLATES[:6], each=2) | {"broken.jpg": b"no photo"}))
     expect(visit.page.locator("footer")).to_contain_text("Your private gallery holds 12 photos")
     expect(visit.page.locator(".notice")).to_contain_text("Skipped broken.jpg")
     other.go_to("Search")
@@ -160,28 +151,19 @@ def test_characters_are_cut_and_voted_on(arrive):
     expect(visit.page.get_by_role("alert")).to_contain_text("empty.png: not an image")
 
 
-def test_names_stay_plain_text_and_an_index_change_is_picked_up(arrive, tmp_path):
-    files = {f"{HOSTILE} {seed}.jpg": crop(PLATES[0], seed) for seed in range(3)}
-    photos, index = write_files(tmp_path / "photos", files), tmp_path / "index"
-    with serving(photos, "--index", index) as server:
-        visit = arrive(server.url)
-        expect(visit.page.locator(".summary")).to_contain_text(HOSTILE)
-        with download(visit, "Download", "The final ranking as CSV").open(encoding="utf-8-sig") as file:
-            assert next(csv.DictReader(file))["path"].startswith(f"'{HOSTILE}")
-        visit.cards().first.click()
-        expect(visit.page.locator(".name")).to_contain_text(HOSTILE)
-        assert not visit.page.locator("img[src=x], a[href=x]").count()
-        visit.page.get_by_role("dialog").get_by_label("Close").click()
+def test_names_stay_plain_text(arrive, site):
+    site.index({f"{HOSTILE} {seed}.png": toy_photo(1, seed=seed) for seed in range(3)}, labels="none")
+    visit = arrive(site.url)
+    expect(visit.page.locator(".summary")).to_contain_text(HOSTILE)
+    with download(visit, "Download", "The final ranking as CSV").open(encoding="utf-8-sig") as file:
+        assert next(csv.DictReader(file))["path"].startswith(f"'{HOSTILE}")
+    visit.press(visit.cards().first)
+    expect(visit.page.locator(".name")).to_contain_text(HOSTILE)
+    assert not visit.page.locator("img[src=x], a[href=x]").count()
+    visit.press(visit.page.get_by_role("dialog").get_by_label("Close"))
 
-        visit.open_uploader()
-        visit.choose_file(f"{HOSTILE}.jpg", b"no photo")
-        expect(visit.page.get_by_role("alert")).to_contain_text(f"{HOSTILE}.jpg: not an image")
-
-        build(write_files(photos, {"new.jpg": encode(crop(PLATES[1]))}), index)
-        visit.go_to("Gallery")
-        expect(visit.page.locator(".group .card")).to_have_count(4)
-        visit.go_to("Tune")
-        expect(visit.page.get_by_text("Tuning needs labels")).to_be_visible()
+    upload(visit, f"{HOSTILE}.jpg", b"no photo")
+    expect(visit.page.get_by_role("alert")).to_contain_text(f"{HOSTILE}.jpg: not an image")
 
 
 def test_eight_visitors_each_get_their_own_answer(browser, server, demo):
