@@ -103,7 +103,7 @@ def uses(photos: Sequence[Path]) -> dict[str, Callable[[Open], None]]:
     def after_every_page(*files: Callable[[], bytes]) -> Callable[[Open], None]:
         def use(arrive: Open) -> None:
             (visit := arrive()).settle()
-            for title in ("Tune", "Gallery", "Characters", "Search"):
+            for title in ("How it works", "Tune", "Gallery", "Characters", "Search"):
                 visit.go_to(title)
             upload([visit], [make() for make in files])
 

@@ -24,7 +24,8 @@ from retrieval.ui.links import settings_parameters
 
 TARGETS = {
     "start_seconds": 6,
-    "slider_ms": 250,
+    "slider_ms": 200,
+    "harder_ms": 400,
     "tune_slider_ms": 500,
     "heat_map_seconds": 3,
     "peak_megabytes": 650,
@@ -58,8 +59,11 @@ def measure(index: Path = DEMO_INDEX) -> dict[str, float]:
             visit.settle()
             sliders = ("HOG weight", "LBP weight", "Appearance weight")
             figures["slider_ms"] = _median_time(visit, sliders, "[data-stage=expansion]")
+            visit.switch("Make it harder")
+            figures["harder_ms"] = _median_time(visit, ("Blur", "Darkness", "Tilt"), ".altered")
+            visit.switch("Make it harder")
             figures |= _tune(visit)
-            for title in ("Gallery", "Characters"):
+            for title in ("How it works", "Gallery", "Characters"):
                 visit.go_to(title)
             figures["peak_megabytes"] = peak_megabytes(server.process.pid)
             visit.page.close()

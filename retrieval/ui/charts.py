@@ -19,8 +19,8 @@ Rows = Sequence[Mapping[str, object]]
 PICTURE = "picture"
 """The column of a row's picture, which the CSV leaves out."""
 
-BLUE, ORANGE, GREEN, RED, INK = "#4f80f7", "#e8890c", "#1f9d57", "#e0524a", "#172033"
-_COLOURS = [BLUE, ORANGE, GREEN, RED, "#a56ee8", "#17a9bd", "#d861a8", "#97a020", "#a9744f", "#8591a5"]
+BLUE, GREEN, RED, GREY, INK = "#4f80f7", "#1f9d57", "#e0524a", "#8591a5", "#172033"
+_COLOURS = [BLUE, "#e8890c", GREEN, RED, "#a56ee8", "#17a9bd", "#d861a8", "#97a020", "#a9744f", GREY]
 _LAYER_KEYS = {"mark", "encoding", "transform"}
 _DASHES = [[1, 0], [5, 4], [2, 3]]
 
@@ -41,6 +41,7 @@ def show_chart(chart: Chart) -> None:
     spec = {
         "title": chart.title,
         "height": chart.height,
+        "config": {"legend": {"layout": {"bottom": {"direction": "vertical"}}}},  # one under another
         "layer": [{"data": {"values": chart.rows}, "layer": layers}],
     }
     columns = [column for column in chart.rows[0] if column != PICTURE]
@@ -95,7 +96,7 @@ def lines(
         )
     layers = [line, base.mark_circle(size=150, opacity=0).encode(tooltip=tooltips(rows))]
     if mark is not None:
-        layers.append(alt.Chart().mark_rule(color=ORANGE, strokeWidth=2).encode(x=alt.datum(mark)))
+        layers.append(alt.Chart().mark_rule(color=GREY, strokeWidth=2).encode(x=alt.datum(mark)))
     return Chart(name, title, rows, alt.LayerChart(layer=layers), height)
 
 

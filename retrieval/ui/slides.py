@@ -15,7 +15,7 @@ from retrieval.ui.view import Figure
 from retrieval.ui.visitor import current_visitor
 
 _PICTURED = 10  # results in a row
-_ROW_HEIGHT = 165  # pixels
+_ROW_HEIGHT = 135  # pixels
 _MARKS = {True: "✓", False: "✕", None: ""}
 
 
@@ -58,10 +58,10 @@ def _rankings(title: str, rankings: Mapping[str, tuple[Finding, Ranking]]) -> Ch
         alt.X("rank:O", title=None).axis(orient="top", labelAngle=0),
         alt.Y("ranking:N", title=None, sort=list(rankings)).axis(labelFontSize=14),
     )
-    photos = base.mark_image(width=96, height=96).encode(url=f"{PICTURE}:N", tooltip=tooltips(rows))
+    photos = base.mark_image(width=88, height=88).encode(url=f"{PICTURE}:N", tooltip=tooltips(rows))
     colours = alt.Scale(domain=list(_MARKS.values()), range=[charts.GREEN, charts.RED, charts.BLUE])
     captions = base.transform_calculate(caption="datum.mark + ' ' + datum.plate").mark_text(
-        dy=60, fontSize=13, fontWeight="bold"
+        dy=56, fontSize=13, fontWeight="bold"
     )
     captions = captions.encode(alt.Text("caption:N"), alt.Color("mark:N", scale=colours, legend=None))
     height = _ROW_HEIGHT * len(rankings) + 70

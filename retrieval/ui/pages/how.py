@@ -135,5 +135,5 @@ def _residual_chart(rows: charts.Rows) -> charts.Chart:
     words = base.mark_point(shape="diamond", size=260, filled=True, stroke="white").encode(
         x, y, tooltip=["Word:N"]
     )
-    title = "Residuals from each word ◆, in 2 of 128 dimensions"
+    title = "Words ◆ and residuals, flattened"
     return charts.Chart("residuals", title, rows, spokes + points + words, 380)
