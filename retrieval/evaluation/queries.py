@@ -59,8 +59,8 @@ class QuerySource:
         With `harder`, each is replaced by an altered copy: of its file in `photos`, or else of its thumbnail.
         """
         require_labels(labels)
-        if photos and not any((photos / path).is_file() for path in index.paths):
-            raise FolderError(f"{photos}: none of the gallery's photos is here; name the indexed folder")
+        if photos and not photos.is_dir():
+            raise FolderError(f"{photos}: no such folder; name the one that was indexed")
         self._harder, self._photos = harder, photos
         self._thumbnails: set[int] = set()  # the gallery photos whose files were not at hand
         self._index, self._labels, self._reader, self._folder = index, labels, reader, folder

@@ -35,7 +35,7 @@ class Library:
         self, gallery: Gallery, queries: Path | None = None, is_demo: bool = False, photos: Path | None = None
     ) -> None:
         """`photos` is the folder that was indexed, if it is at hand."""
-        self.gallery, self.is_demo, self.photos = gallery, is_demo, photos
+        self.gallery, self.is_demo, self._photos = gallery, is_demo, photos
         self.added: dict[str, int] = {}  # a visitor's own photos, by token; see `OwnLibrary`
         self.strengths: dict[Settings, dict[str, dict[Stage, list[float]]]] = {}  # of `strength_curves`
         self.is_labelled = gallery.labels.source is not LabelSource.NONE
@@ -43,6 +43,11 @@ class Library:
         self._sample = range(min(len(gallery), _SAMPLE))
         self._refresh_at = time.monotonic() + _REFRESH_SECONDS
         self._open_queries(queries)
+
+    @property
+    def photos(self) -> Path | None:
+        """None once the folder is gone, as when a card is taken out."""
+        return self._photos if self._photos and self._photos.is_dir() else None
 
     def refresh_queries(self) -> None:
         """Forget what came from the query folder, if that has changed."""

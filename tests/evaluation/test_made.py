@@ -43,8 +43,8 @@ def test_a_changed_or_missing_file_gives_way_to_its_thumbnail(gallery, photo_fol
     (folder / first).unlink()
     (folder / second).write_bytes(encode(photo(PLATES[0], 77)))
     assert "2 were made from thumbnails" in gallery.evaluate(sample=3, harder=COVERED, photos=folder).note
-    with pytest.raises(FolderError, match="none of the gallery's photos"):
-        gallery.evaluate(harder=COVERED, photos=tmp_path)
+    with pytest.raises(FolderError, match="no such folder"):
+        gallery.evaluate(harder=COVERED, photos=tmp_path / "gone")
 
 
 def test_a_query_folder_is_altered_too(gallery, query_folder):

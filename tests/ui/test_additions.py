@@ -1,23 +1,28 @@
 """A visitor's own view of the gallery, and what the first screen and the walkthrough show."""
 
 import gc
+import json
 import weakref
 
 import numpy as np
 import pytest
+import streamlit as st
+from streamlit.testing.v1 import AppTest
 
-from retrieval import DEFAULT, Alterations, Verdict
+from retrieval import DEFAULT, Alterations, Gallery, Stage, Verdict, build
 from retrieval.cues.appearance import ASMK
 from retrieval.errors import PhotoError
+from retrieval.locations import APP
 from retrieval.ui import walkthrough
 from retrieval.ui.additions import Additions
 from retrieval.ui.deployment import read_deployment
 from retrieval.ui.findings import Finding
 from retrieval.ui.library import Library
+from retrieval.ui.pages import strengths
 from retrieval.ui.pages.how import STEPS
 from retrieval.ui.queries import Kind, QueryName
 from retrieval.ui.view import View
-from tests.support import PLATES, crop, encode, photo, run_python
+from tests.support import PLATES, crop, crops, encode, photo, run_python, write_files
 
 OWN = ("ZR205TK", "GS771LD")
 
@@ -126,6 +131,25 @@ def test_the_deployments_words_belong_to_its_own_gallery(tmp_path, monkeypatch):
     monkeypatch.delenv("PLATE_SEARCH_PHOTOS")
     monkeypatch.setenv("PLATE_SEARCH_INDEX", str(tmp_path))
     assert (read_deployment(file).title, read_deployment(file).photos) == ("", None)
+
+
+def test_tune_makes_queries_and_plots_their_strength_without_labels(tmp_path, monkeypatch):
+    build(write_files(tmp_path / "photos", crops(PLATES[:3], 2)), tmp_path / "index", labels="none")
+    monkeypatch.setenv("PLATE_SEARCH_INDEX", str(tmp_path / "index"))
+    monkeypatch.setattr(strengths, "_QUERIES", 2)
+    app = AppTest.from_file(str(APP), default_timeout=120)
+    app.query_params.update(page="tune", tab="strengths", strengths="true")
+    while jobs := app.run().session_state["visitor"].jobs:
+        for job in jobs.values():
+            job.wait(120)
+            assert not job.problem
+    st.cache_resource.clear()
+    assert any("groups of read plates stand in" in block.proto.json for block in app.get("bidi_component"))
+    charts = [json.loads(chart.proto.spec) for chart in app.get("vega_lite_chart")]
+    assert len(charts) == len(Alterations.model_fields)
+    covered = Gallery.open(tmp_path / "index").evaluate(sample=2, harder=Alterations(covered=1))
+    last = {"Stage": Stage.EXPANSION.heading, "Strength": 1, "mAP": round(covered.mean_average_precision, 4)}
+    assert charts[-1]["layer"][0]["data"]["values"][-1] == last
 
 
 def test_search_loads_no_chart_library_and_charts_load_no_data_frames():
