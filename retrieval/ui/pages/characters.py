@@ -103,13 +103,15 @@ def _accuracy(path: Path, model: Model, k: int) -> None:
         for each_k, accuracy in _evaluation(path, stamp, features, k).by_k.items()
     ]
     title = "Accuracy against the number of neighbours"
-    charts.show_chart(charts.lines("accuracy", title, rows, "k", "Accuracy", colour="Compared by", mark=k))
-    block(
-        "accuracy",
-        evaluation=evaluation,
-        classes=model.classes,
-        is_drawn=path == DEMO_CHARACTERS,
-    )
+    left, right = st.columns(2)
+    with left:
+        block("accuracy", evaluation=evaluation, is_drawn=path == DEMO_CHARACTERS)
+        chart = charts.lines(
+            "accuracy", title, rows, "k", "Accuracy", colour="Compared by", mark=k, height=480
+        )
+        charts.show_chart(chart)
+    with right:
+        block("confusion", evaluation=evaluation, classes=model.classes)
 
 
 def _stamp(path: Path) -> int:
