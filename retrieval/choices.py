@@ -1,6 +1,9 @@
 """The closed sets of options. They import nothing, so that `--help` can name them at once."""
 
 from enum import StrEnum
+from typing import Literal
+
+SortColumn = Literal["plate", "photos", "visits", "first_seen", "last_seen", "cameras"]
 
 
 class LabelSource(StrEnum):

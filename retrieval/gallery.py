@@ -177,7 +177,15 @@ class Gallery:
 
     def plates(self) -> list[PlateRow]:
         """The table of plates: a row for each, with when and where it was seen. Labels play no part."""
-        return plate_rows(self.index, self._allowed)
+        is_whole = self._allowed is None
+        return (
+            list(self.index.cached(plate_rows, None)) if is_whole else plate_rows(self.index, self._allowed)
+        )
+
+    def unread(self) -> list[int]:
+        """The photos that are in no row of `plates`."""
+        unread = self.index.cached(groups_of).unread
+        return list(np.flatnonzero(unread if self._allowed is None else unread & self._allowed).tolist())
 
     def visits(self, plate: str) -> list[Visit]:
         """The visits of one row of `plates`, in the order of their times."""

@@ -20,6 +20,19 @@ FIXTURES = ROOT / "tests" / "fixtures"
 
 PLATES = ("KT482XM", "BR7H35", "W916ZEA", "HD27C84", "M538PVA", "FA604LU", "XC91R27", "N375GKE")
 
+SHOTS = {  # a car park's photos for `ToldReader`, by path: the text and the vehicle's colour
+    "gate/20240517_080000.png": ("KT482XM", "red"),
+    "exit/20240517_080400.png": ("KT482XM", "red"),
+    "gate/20240517_080900.png": ("KT482XM", "red"),
+    "gate/20240517_173000.png": ("KT482XM", "red"),
+    "undated.png": ("KT482XM", "red"),
+    "gate/20240518_090000.png": ("NY9B2XW", "red"),
+    "gate/20240518_100000.png": ("BR7H35", "blue"),
+    "=cmd/20240519_100000.png": ("BR7H35", "white"),
+    "sign.png": ("EXIT24", "grey"),
+    "blur.png": ("", "grey"),
+}
+
 
 class FixedReader:
     """A reader that finds one text, filling the picture, in any photo."""

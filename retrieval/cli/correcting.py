@@ -73,8 +73,7 @@ def list_all(index: options.Index, as_json: options.Json = False) -> None:
         if as_json:
             print_json(each.model_dump(mode="json") | {"in_force": in_force})
         else:
-            remark = "" if in_force else " Its plates are not in the index now."
-            print_line(f"{each.number}. {each.describe()}{remark}")
+            print_line(gallery.index.edits.describe_one(each))
     if not gallery.corrections and not as_json:
         print_line("No corrections.")
 

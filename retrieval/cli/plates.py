@@ -2,10 +2,11 @@
 
 import sys
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from retrieval.choices import SortColumn
 from retrieval.cli import options
 from retrieval.cli.output import print_columns, print_json, print_line, spoken_time
 from retrieval.errors import SettingsError
@@ -14,15 +15,13 @@ if TYPE_CHECKING:
     from retrieval.gallery import Gallery
     from retrieval.sightings.table import PlateRow
 
-Column = Literal["plate", "photos", "visits", "first_seen", "last_seen", "cameras"]
-
 
 def plates(
     index: options.Index,
     plate: Annotated[
         str | None, typer.Argument(metavar="[PLATE]", help="List this plate's visits instead.")
     ] = None,
-    sort: Annotated[Column, typer.Option(help="The column to sort by.")] = "plate",
+    sort: Annotated[SortColumn, typer.Option(help="The column to sort by.")] = "plate",
     descending: Annotated[bool, typer.Option("--descending", help="The greatest or latest first.")] = False,
     since: options.Since = None,
     until: options.Until = None,

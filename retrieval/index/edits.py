@@ -29,6 +29,10 @@ class Edits:
         count = "1 correction is" if self.in_force == 1 else f"{self.in_force} corrections are"
         return f"{count} in force, so these are not the reader's own figures." if self.in_force else ""
 
+    def describe_one(self, correction: Correction) -> str:
+        remark = " Its plates are not in the index now." if correction.number in self.idle else ""
+        return f"{correction.number}. {correction.describe()}{remark}"
+
     def apply(self, rows: Array, plates: list[int]) -> Array:
         """Some plates' rows of PLATES as corrected: a copy if any of them is."""
         places = [place for place, plate in enumerate(plates) if plate in self.texts] if self.texts else []

@@ -21,7 +21,7 @@ def openalpr_label(data: bytes, name: str) -> str | None:
     text = to_text(data)
     if _NUMBERS.fullmatch(text):
         return None
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    lines = [" ".join(line.split()) for line in text.splitlines() if line.strip()]
     plates = [_OPENALPR.fullmatch(line) if len(line) < _LONGEST_LINE else None for line in lines]
     if not all(plates):
         raise LabelError(f"{name}: not OpenALPR's form, which is name, left, top, width, height and plate")

@@ -91,5 +91,9 @@ class Groups:
     def by_name(self) -> dict[str | None, list[int]]:
         """Each legible group's photos. None holds the photos in which no plate was read."""
         named: dict[str | None, list[int]] = {name: self.photos(group) for name, group in self.names.items()}
-        unnamed = np.flatnonzero(~self._plates.by_photo(np.append(self.is_read, False)[self.of_plate]))
-        return named | {None: unnamed.tolist()} if len(unnamed) else named
+        return named | {None: np.flatnonzero(self.unread).tolist()} if self.unread.any() else named
+
+    @cached_property
+    def unread(self) -> Mask:
+        """(photos,) those that are in no legible group."""
+        return ~self._plates.by_photo(np.append(self.is_read, False)[self.of_plate])

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from retrieval.arrays import Array, Integers, Mask
+from retrieval.choices import SortColumn
 from retrieval.cues.gallery_plates import GalleryPlates
 from retrieval.index.store import Index
 from retrieval.search.grouping import groups_of
@@ -93,7 +94,7 @@ def plate_rows(index: Index, allowed: Mask | None) -> list[PlateRow]:
     return sorted(rows, key=lambda row: row.name)
 
 
-def sort_rows(rows: list[PlateRow], column: str, descending: bool) -> list[PlateRow]:
+def sort_rows(rows: list[PlateRow], column: SortColumn, descending: bool) -> list[PlateRow]:
     """Rows that lack the column's value come last either way."""
     known = [row for row in rows if getattr(row, column) not in (None, ())]
     rest = [row for row in rows if getattr(row, column) in (None, ())]

@@ -21,6 +21,9 @@ _PROXY_HEADERS = {"forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip
 server_decides = False
 """Set by `plate-search app`, whose `--host` and `--allow-host` say who may connect."""
 
+server_is_open = False
+"""Whether those let in anyone but this machine's own browsers."""
+
 
 def check_visitor(deployment: Deployment) -> None:
     """Raise unless this run's visitor may see the deployment's photos."""
@@ -31,6 +34,18 @@ def check_visitor(deployment: Deployment) -> None:
             "This gallery is shown only on its own machine, at localhost. Its owner can publish it with "
             "`plate-search app --host 0.0.0.0`, or by naming it in .streamlit/deployment.toml."
         )
+
+
+def owns_server(deployment: Deployment) -> bool:
+    """Whether this run's visitor may change the shared gallery. On a page that others can open, no one may.
+
+    A proxy on this machine can make any visitor look local, but their browser still names its own origin.
+    """
+    if deployment.is_published or server_is_open:
+        return False
+    peer, headers = st.context.ip_address, st.context.headers
+    origin = {"host": headers.get("Origin", "").partition("//")[2]}
+    return is_local(peer, headers) and is_local(peer, origin)
 
 
 def is_local(peer: str | None, headers: Mapping[str, str]) -> bool:

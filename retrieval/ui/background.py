@@ -46,7 +46,10 @@ def computed(
 
 
 def show_jobs(visitor: Visitor) -> None:
-    """Call it after the page, which may start a job or take its result."""
+    """Call it after the page, which may start a job or take its result. Messages stand beside the jobs."""
+    for number, (line, is_problem) in enumerate(visitor.messages):
+        block("notice", f"message-{number}", lines=[line], is_problem=is_problem)
+    visitor.messages.clear()
     if running := [job for job in visitor.jobs.values() if not job.has_ended]:
         _progress(running)
     for job in [job for job in visitor.jobs.values() if job.has_ended]:

@@ -28,6 +28,8 @@ _templates = Environment(
 )
 _templates.globals["offer"] = lambda **changes: json.dumps(changes, default=vars)
 _templates.filters["picture"] = picture_address
+_templates.filters["moment"] = lambda time: (time or "")[:16].replace("T", " ")
+_templates.filters["offset"] = lambda seconds: f"{seconds // 60:.0f}:{seconds % 60:04.1f}"
 _templates.filters["percent"] = lambda share: (
     "over 99%" if share > 0.99 else "under 1%" if share < 0.01 else f"{share:.0%}"
 )

@@ -13,7 +13,7 @@ from retrieval.ui.findings import Finding
 from retrieval.ui.view import Figure
 from retrieval.ui.visitor import Visitor
 
-_COLUMNS = ("rank", "path", "score", "match", "likely", "plate", "label")
+_COLUMNS = ("rank", "path", "score", "match", "likely", "plate", "label", "time", "camera")
 
 
 def show_downloads(visitor: Visitor, finding: Finding) -> None:

@@ -30,11 +30,20 @@ class Finding:
     photo: QueryPhoto | None = None  # None for a typed plate
     plate: int | None = None  # the visitor's pick among the photo's plates
     given_label: str = ""  # the plate that the visitor says it is
+    by_time: bool = False  # the order of `finds`
 
     @classmethod
     def of(cls, library: Library, settings: Settings, photo: QueryPhoto, view: View) -> "Finding":
         plate = photo.plate_for(view.plate)
-        return cls(library, settings, photo.query.search(settings, plate), photo, plate, view.label.strip())
+        return cls(
+            library,
+            settings,
+            photo.query.search(settings, plate),
+            photo,
+            plate,
+            view.label.strip(),
+            view.by_time,
+        )
 
     @property
     def label(self) -> str | None:
@@ -46,9 +55,15 @@ class Finding:
 
     @cached_property
     def finds(self) -> Integers:
-        """The places, in the final ranking, of the photos that match and then of those that are likely."""
+        """The places, in the final ranking, of the photos that match and then of those that are likely.
+
+        `by_time` puts each kind in the order of its capture times.
+        """
         photos, masks = self.answer.final.photos, (self.answer.is_match, self.answer.is_likely)
-        return np.concatenate([np.flatnonzero(mask[photos]) for mask in masks])
+        kinds, times = [np.flatnonzero(mask[photos]) for mask in masks], self.library.gallery.captures.times
+        if self.by_time:
+            kinds = [places[np.argsort(times[photos[places]], kind="stable")] for places in kinds]
+        return np.concatenate(kinds)
 
     @property
     def plates(self) -> list[int]:

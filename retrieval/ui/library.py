@@ -99,6 +99,11 @@ class Library:
             )
         return self._numbers[name]
 
+    def key_of(self, photo: int) -> str:
+        """A short name for a photo, of which a link can hold many. A video's frames differ at the end."""
+        digest = self.gallery.index.photo(photo).digest
+        return digest[:8] + digest[-6:]
+
     def query_name(self, photo: int) -> QueryName:
         return QueryName(Kind.PHOTO, self.name_of(photo))
 

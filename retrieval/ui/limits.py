@@ -6,10 +6,12 @@ from retrieval import memory, workers
 from retrieval.errors import PhotoError
 from retrieval.headers import Header
 from retrieval.photos import read_header
+from retrieval.videos.files import LIMITS
 
 _WORKING_BYTES = 240_000_000  # for decoders and networks together, beside what the page itself holds
 _REUSED_BYTES = 4_000_000  # it slows a usual search by about a tenth, and 1 MB would by half
 _WORKERS = 2
+_VIDEO_MINUTES, _VIDEO_MEGAPIXELS = 2, 9  # one video keeps other visitors waiting for under a minute; 4K fits
 # Room for a phone's 48 megapixels at any chroma resolution. Such a photo is decoded alone.
 _PHONE_BYTES = {"JPEG": 300_000_000, "HEIF": 300_000_000}
 
@@ -21,6 +23,7 @@ def limit_memory() -> None:
     memory.return_freed_memory()
     memory.BUDGET.capacity = _WORKING_BYTES
     workers.most_workers = _WORKERS
+    LIMITS.minutes, LIMITS.megapixels = _VIDEO_MINUTES, _VIDEO_MEGAPIXELS
 
 
 def check_upload(data: bytes, name: str) -> Header:

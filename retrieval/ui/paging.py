@@ -14,10 +14,13 @@ class Group(NamedTuple):
     total: int
 
 
+def holds(plate: str | None, wanted: str) -> bool:
+    return plain(wanted.strip()) in (plate or "")
+
+
 def paginate(groups: Mapping[str | None, list[int]], wanted: str = "") -> list[list[Group]]:
     """The plates that hold `wanted`, in order, on at least one page. Only a plate that fills one is split."""
-    wanted = plain(wanted.strip())
-    plates = [plate for plate in groups if wanted in (plate or "")]
+    plates = [plate for plate in groups if holds(plate, wanted)]
     pages: list[list[Group]] = [[]]
     room = PHOTOS_A_PAGE
     for plate in sorted(plates, key=lambda plate: (plate is None, plate)):

@@ -11,8 +11,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from retrieval.errors import FolderError, PlateSearchError
+from retrieval.folders import LABEL_SUFFIXES, find_photos
 from retrieval.gallery import Gallery, build
 from retrieval.index.build import BuildReport
+from retrieval.index.manifest import read_manifest
 from retrieval.progress import Progress
 from retrieval.ui import locks
 from retrieval.ui.intake import Files, store_photos
@@ -24,6 +26,7 @@ MOST_GALLERIES = 8  # on the whole server; one more displaces the oldest
 _RETRY_MINUTES = 1
 
 _galleries: dict[str, tuple[Library, TemporaryDirectory[str], threading.Timer]] = {}
+_changing = threading.Lock()  # so that reopening cannot bring back a gallery that has just expired
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,7 @@ class Receipt:
 
 
 def make(files: Files, models: Path | None, progress: Progress) -> Receipt:
-    """Index photos, or one zip of them."""
+    """Index photos, videos and label files, or one zip of them."""
     with locks.long_job(progress), ExitStack() as on_failure:
         home = TemporaryDirectory(prefix="plate-search-")
         on_failure.callback(_delete, home)
@@ -55,9 +58,19 @@ def find(key: str | None) -> Library | None:
     return held[0] if held else None
 
 
+def reopen(key: str) -> None:
+    """Take in a gallery's corrections."""
+    with _changing:
+        if held := _galleries.get(key):
+            gallery = held[0].gallery
+            _galleries[key] = Library(Gallery.open(gallery.index.folder, reader=gallery.reader)), *held[1:]
+
+
 def discard(key: str | None) -> bool:
     """Put a gallery out of reach and delete it. Returns False if its files are still on the disk."""
-    if not (held := _galleries.pop(key or "", None)):
+    with _changing:
+        held = _galleries.pop(key or "", None)
+    if not held:
         return True
     _, home, expiry = held
     expiry.cancel()
@@ -89,5 +102,11 @@ def _index(files: Files, home: Path, models: Path | None, progress: Progress) ->
         report = build(photos, home / "index", models=models, progress=progress)
     except PlateSearchError as error:  # the server's paths are nothing to a visitor
         raise FolderError(str(error).replace(str(photos), "Your upload")) from None
+    origin = read_manifest(home / "index").labelled
+    if not (origin and origin.files):
+        named = {line.partition(":")[0].partition(", line")[0] for line in report.skipped}
+        skipped += [
+            f"{name}: gives no labels" for name in find_photos(photos, LABEL_SUFFIXES) if name not in named
+        ]
     shutil.rmtree(photos)  # the index has its own thumbnails
     return replace(report, skipped=tuple(sorted([*skipped, *report.skipped])))

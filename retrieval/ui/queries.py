@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from retrieval.arrays import Pixels
+from retrieval.arrays import Mask, Pixels
 from retrieval.characters import crop_plate
 from retrieval.gallery import Gallery
 from retrieval.labels import plain
@@ -62,6 +62,11 @@ class QueryPhoto:
     def among(self, gallery: Gallery) -> "QueryPhoto":
         """The same photo, for a gallery that shares its index."""
         return replace(self, query=gallery.describe(self.query))
+
+    def within(self, allowed: Mask) -> "QueryPhoto":
+        """The same photo, which may find only some of the gallery's."""
+        own = self.query.allowed
+        return replace(self, query=replace(self.query, allowed=allowed if own is None else allowed & own))
 
     def plate_for(self, picked: int | None) -> int | None:
         """The visitor picks among the source's plates, and an altered copy has plates of its own."""

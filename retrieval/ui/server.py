@@ -38,15 +38,18 @@ def serve(host: str, names: Sequence[str], port: int | None, browser: bool) -> N
     flags += [] if host in ("0.0.0.0", "::") else [f"--browser.serverAddress={_in_url(host)}"]
     flags += [f"--server.port={port}"] if port else []
     flags += [] if browser else ["--server.headless=true"]
-    access.server_decides = True
+    access.server_decides, access.server_is_open = True, bool(names) or not _is_loopback(host)
     internals.stop_address_lookups()
     internals.run_server(APP, flags)
 
 
 def allowed_hosts(host: str, names: Sequence[str]) -> list[str]:
     """The names under which browsers may open the page. None at all means any, for a published page."""
-    is_loopback = host.lower() in access.LOCAL_NAMES or re.fullmatch(r"127(\.\d+){3}", host)
-    return list(dict.fromkeys([*access.LOCAL_NAMES, host, *names])) if is_loopback or names else []
+    return list(dict.fromkeys([*access.LOCAL_NAMES, host, *names])) if _is_loopback(host) or names else []
+
+
+def _is_loopback(host: str) -> bool:
+    return host.lower() in access.LOCAL_NAMES or bool(re.fullmatch(r"127(\.\d+){3}", host))
 
 
 def _in_url(host: str) -> str:

@@ -39,7 +39,8 @@ def photo_uploader(label: str, receive: Callable[[Upload], None] = as_query) -> 
     st.file_uploader(
         label,
         key=key,
-        help="JPEG, PNG, HEIC, WebP and most others. Nobody else sees it, and it is not saved.",
+        help="JPEG, PNG, HEIC, WebP and most others; to search with, also MP4, MOV and AVI. "
+        "Nobody else sees it, and it is not saved.",
         max_upload_size=_PHOTO_MEGABYTES,
         on_change=_hand_over,
         args=(key, receive),

@@ -12,7 +12,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from retrieval.characters import DEFAULT_K, Features
 from retrieval.characters.evaluation import LARGEST_K
-from retrieval.choices import Stage
+from retrieval.choices import SortColumn, Stage
 from retrieval.evaluation.alterations import Alterations
 from retrieval.settings import Settings
 from retrieval.ui.queries import QueryName
@@ -39,6 +39,13 @@ class Tab(StrEnum):
     METHODS = "methods"
     STRENGTHS = "strengths"
     AUTO_TUNE = "auto_tune"
+
+
+class Listing(StrEnum):
+    """What the Gallery page lists."""
+
+    PHOTOS = "photos"
+    PLATES = "plates"
 
 
 class Figure(StrEnum):
@@ -84,15 +91,24 @@ class View(BaseModel):
     figure: Annotated[Figure, ResetBy(("page", "query"))] = Figure.NONE
     large: Annotated[str, ResetBy(("page", "query"))] = ""  # the gallery photo that is shown large
 
+    # Limits on the photos that count, for searches and for the Gallery page
+    since: str = ""
+    until: str = ""
+    camera: str = ""
+
     # Search
-    plate: Annotated[int | None, Field(ge=0), ResetBy(("query",))] = None  # which of the photo's to look for
-    label: Annotated[str, ResetBy(("query", "plate"))] = ""  # the plate that the visitor says it is
+    video_plate: Annotated[int, Field(ge=0), ResetBy(("query",))] = 0  # which of an uploaded video's
+    plate: Annotated[int | None, Field(ge=0), ResetBy(("query", "video_plate"))] = (
+        None  # which of the photo's
+    )
+    label: Annotated[str, ResetBy(("query", "plate", "video_plate"))] = ""  # what the visitor says it is
     harder: Annotated[Alterations | None, BeforeValidator(_from_link), ResetBy(("query",))] = None
     compare: bool = False
     left: str = "bof"  # the names of the two methods that are compared
     right: str = "current"
     all_finds: Annotated[bool, ResetBy(("query", "plate"))] = False
-    finds_page: Annotated[int, Field(ge=1), ResetBy(("query", "plate"))] = 1
+    by_time: bool = False
+    finds_page: Annotated[int, Field(ge=1), ResetBy(("query", "plate", "by_time"))] = 1
     why: Annotated[str, ResetBy(("page", "query", "plate", "large"))] = ""  # the photo that is explained
     why_method: Annotated[str, ResetBy(("why", "query", "large"))] = ""
 
@@ -109,13 +125,27 @@ class View(BaseModel):
 
     # Gallery
     find: str = ""
-    gallery_page: Annotated[int, Field(ge=1), ResetBy(("find",))] = 1
+    listing: Listing = Listing.PHOTOS
+    sort: SortColumn = "plate"
+    descending: bool = False
+    gallery_page: Annotated[int, Field(ge=1), ResetBy(("find", "listing", "sort", "descending"))] = 1
+    row: Annotated[str, ResetBy(("find", "listing"))] = ""  # the name of the plate whose visits are open
+    row_page: Annotated[int, Field(ge=1), ResetBy(("row", "find", "listing"))] = 1
+    correcting: Annotated[bool, ResetBy(("row", "find", "listing"))] = False
+    chosen: Annotated[str, ResetBy(("row", "find", "listing", "correcting"))] = (
+        ""  # keys of photos to correct
+    )
 
     # Characters
     read: Source = Source.EXAMPLE
     features: Features = Features.HOG
     neighbours: Annotated[int, Field(ge=1, le=LARGEST_K)] = DEFAULT_K
     character: str = ""  # the token of an upload
+
+    @property
+    def scope(self) -> tuple[str, str, tuple[str, ...]]:
+        """The limits, as `Gallery.within` takes them."""
+        return self.since.strip(), self.until.strip(), (self.camera,) if self.camera else ()
 
     @property
     def dialog(self) -> str:

@@ -29,6 +29,7 @@ class Visitor:
     galleries: dict[str, private.Receipt] = field(default_factory=dict)  # the visitor's own, by token
     jobs: dict[str, Job] = field(default_factory=dict)  # by title
     additions: Additions = field(default_factory=Additions)
+    messages: list[tuple[str, bool]] = field(default_factory=list)  # to show once; true for a problem
     _altered: dict[object, QueryPhoto] = field(default_factory=dict)  # the latest alone
 
     @property
@@ -46,15 +47,24 @@ class Visitor:
         """The view's query, which must be no typed plate. An upload is kept out of others' reach."""
         query = self.view.query
         if query.kind is Kind.UPLOAD and query.name not in self.library.added:
-            return self.uploads.describe(query.name, self.library)
+            return self.uploads.describe(query.name, self.library, self.view.video_plate)
         return self.library.describe(query)
 
     def searched_photo(self) -> QueryPhoto:
-        """The query, made as much harder as the view says."""
-        photo, harder, plate = key = self.query_photo(), self.view.harder, self.view.plate
+        """The query, made as much harder as the view says, and kept to the view's limits."""
+        view = self.view
+        photo, harder, plate, scope = key = self.query_photo(), view.harder, view.plate, view.scope
         if key not in self._altered:
-            self._altered = {key: self.library.alter(photo, harder, plate) if harder else photo}
+            photo = self.library.alter(photo, harder, plate) if harder else photo
+            self._altered = {
+                key: photo.within(self.library.gallery.captures.within(*scope)) if any(scope) else photo
+            }
         return self._altered[key]
+
+    def scoped_gallery(self) -> Gallery:
+        """The view's gallery, kept to the view's limits."""
+        gallery = self.library.gallery
+        return gallery.within(*self.view.scope) if any(self.view.scope) else gallery
 
     def add_upload(self, token: str, photo: QueryPhoto) -> None:
         """Its description takes the place of its file, which may be a hundred times as large."""

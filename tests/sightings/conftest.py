@@ -3,20 +3,7 @@
 import pytest
 
 from retrieval import Gallery, build
-from tests.support import ToldReader, write_files
-
-SHOTS = {  # by path: the text that is read, and the vehicle's colour
-    "gate/20240517_080000.png": ("KT482XM", "red"),
-    "exit/20240517_080400.png": ("KT482XM", "red"),
-    "gate/20240517_080900.png": ("KT482XM", "red"),
-    "gate/20240517_173000.png": ("KT482XM", "red"),
-    "undated.png": ("KT482XM", "red"),
-    "gate/20240518_090000.png": ("NY9B2XW", "red"),
-    "gate/20240518_100000.png": ("BR7H35", "blue"),
-    "=cmd/20240519_100000.png": ("BR7H35", "white"),
-    "sign.png": ("EXIT24", "grey"),
-    "blur.png": ("", "grey"),
-}
+from tests.support import SHOTS, ToldReader, write_files
 
 
 @pytest.fixture

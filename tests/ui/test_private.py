@@ -2,6 +2,7 @@ import os
 import tempfile
 import threading
 
+import numpy as np
 import psutil
 import pytest
 from PIL import Image
@@ -10,7 +11,7 @@ from retrieval.archives import Limits
 from retrieval.errors import FolderError
 from retrieval.progress import silent
 from retrieval.ui import intake, locks, private
-from tests.support import PLATES, crop, encode, zipped
+from tests.support import PLATES, crop, encode, video, zipped
 
 
 @pytest.fixture
@@ -130,3 +131,19 @@ def test_a_second_long_job_waits_and_says_so():
 
     with locks.long_job(silent), pytest.raises(TimeoutError, match="Waiting"), locks.long_job(give_up):
         pass
+
+
+def test_videos_and_label_files_have_limits_for_all_of_them_together(tmp_path):
+    minutes = video([np.zeros((16, 16, 3), np.uint8)] * 110, rate=1)
+    files = [
+        ("a", minutes),
+        ("b.jpg", minutes),
+        ("c.mp4", minutes),
+        ("d.csv", bytes(600_000)),
+        ("e.xml", bytes(600_000)),
+    ]
+    assert intake.store_photos(files, tmp_path) == [
+        "c.mp4: past the limit of 5 minutes for all videos together",
+        "e.xml: past the limit of 1 MB for all label files",
+    ]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.mov", "b.jpg.mov", "d.csv"]

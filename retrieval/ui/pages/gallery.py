@@ -1,4 +1,4 @@
-"""The Gallery page: browse the photos by plate, or make a private gallery."""
+"""The Gallery page: browse the photos by plate or the table of plates, or make a private gallery."""
 
 import secrets
 
@@ -7,15 +7,18 @@ import streamlit as st
 from retrieval.progress import Progress
 from retrieval.ui import private, uploads
 from retrieval.ui.blocks import block
-from retrieval.ui.intake import LIMITS
+from retrieval.ui.intake import LIMITS, VIDEO_MINUTES
 from retrieval.ui.jobs import Job
 from retrieval.ui.paging import paginate
+from retrieval.ui.plate_table import show_table
 from retrieval.ui.queries import Kind, QueryName
-from retrieval.ui.view import View
+from retrieval.ui.scope import scope_button, show_scope
+from retrieval.ui.view import Listing, View
 from retrieval.ui.visitor import Visitor
 from retrieval.ui.widgets import bound, page_number
 
 _BUILD = "Making your gallery"
+_LISTINGS = {Listing.PHOTOS: "Photos", Listing.PLATES: "Table of plates"}
 
 
 def show_gallery(visitor: Visitor) -> None:
@@ -40,13 +43,15 @@ def show_gallery(visitor: Visitor) -> None:
 
 def _gallery_maker(visitor: Visitor) -> None:
     st.caption(
-        f"Up to {LIMITS.files} photos and {LIMITS.unpacked_bytes // 10**6} MB. Only you see "
-        f"them, until you close or reload this tab, and they are deleted within {private.MINUTES} minutes. "
-        "To tune on them, name the folders or the files after their plates, as in `AB123CD_1.jpg`."
+        f"Up to {LIMITS.files} photos, {VIDEO_MINUTES} minutes of video and "
+        f"{LIMITS.unpacked_bytes // 10**6} MB. Only you see them, until you close or reload this tab, "
+        f"and they are deleted within {private.MINUTES} minutes. "
+        "To tune on them, name the folders or the files after their plates, as in `AB123CD_1.jpg`, "
+        "or add a CSV table of `file` and `plate`."
     )
     key = uploads.fresh_key("gallery")
     files = st.file_uploader(
-        "Photos, or one zip",
+        "Photos, videos and label files, or one zip",
         accept_multiple_files=True,
         key=key,
         help="A zip keeps its folders, which can name the plates.",
@@ -92,8 +97,16 @@ def _private_notice(visitor: Visitor) -> None:
 
 
 def _browser(visitor: Visitor) -> None:
-    library, view = visitor.library, visitor.view
-    with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
+    view = visitor.view
+    with st.container(horizontal=True, vertical_alignment="bottom", key="gallery-bar"):
+        st.segmented_control(
+            "Show",
+            _LISTINGS,
+            format_func=_LISTINGS.__getitem__,
+            required=True,
+            help="The photos by plate, or a row for each plate that was read.",
+            **bound("listing", view.listing, "default"),
+        )
         st.text_input(
             "Find a plate",
             help="Show only the plates that hold these characters.",
@@ -101,6 +114,21 @@ def _browser(visitor: Visitor) -> None:
             width=250,
             **bound("find", view.find),
         )
-        pages = paginate(library.gallery.groups, view.find)
+        scope_button(visitor)
+        paging = st.container(horizontal=True, horizontal_alignment="right")
+    show_scope(visitor)
+    if view.listing is Listing.PLATES:
+        show_table(visitor)
+        return
+    pages = paginate(_groups(visitor), view.find)
+    with paging:
         number = page_number("gallery_page", view.gallery_page, len(pages))
-    block("gallery", library=library, groups=pages[number - 1])
+    block("gallery", library=visitor.library, groups=pages[number - 1])
+
+
+def _groups(visitor: Visitor) -> dict[str | None, list[int]]:
+    gallery, scope = visitor.library.gallery, visitor.view.scope
+    if not any(scope):
+        return gallery.groups
+    allowed = gallery.captures.within(*scope).tolist()
+    return {plate: [photo for photo in photos if allowed[photo]] for plate, photos in gallery.groups.items()}

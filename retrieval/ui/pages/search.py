@@ -7,12 +7,16 @@ import streamlit as st
 
 from retrieval.ui import controls, slides, uploads
 from retrieval.ui.adding import show_adding
+from retrieval.ui.background import computed
 from retrieval.ui.blocks import block, place_for
+from retrieval.ui.checklist import is_list, list_button, show_checks
 from retrieval.ui.comparing import method_named, side_by_side
 from retrieval.ui.downloads import show_downloads
 from retrieval.ui.findings import Finding
 from retrieval.ui.harder import harder_sliders, harder_toggle
 from retrieval.ui.queries import Kind, QueryName
+from retrieval.ui.recent import video_key
+from retrieval.ui.scope import scope_button, show_scope
 from retrieval.ui.view import Figure
 from retrieval.ui.visitor import Visitor
 from retrieval.ui.why import show_why
@@ -24,9 +28,10 @@ FINDS_A_PAGE = 120
 def show_search(visitor: Visitor) -> None:
     block("intro", title=visitor.deployment.title, description=visitor.deployment.description)
     query_bar(visitor)
-    if visitor.view.query.kind is Kind.TEXT:
-        _typed_search(visitor)
-    else:
+    query = visitor.view.query
+    if query.kind is Kind.TEXT:
+        (show_checks if is_list(query.name) else _typed_search)(visitor)
+    elif query.kind is not Kind.UPLOAD or not visitor.uploads.is_video(query.name) or _video_plates(visitor):
         _photo_search(visitor)
 
 
@@ -39,7 +44,7 @@ def query_bar(visitor: Visitor) -> None:
             help="Search with a photo of your own.",
             key=uploads.fresh_key("upload"),
         ):
-            uploads.photo_uploader("A plate, a vehicle or a street")
+            uploads.photo_uploader("A plate, a vehicle or a street, as a photo or a video")
         with st.popover(
             "Camera",
             icon=":material/photo_camera:",
@@ -47,8 +52,11 @@ def query_bar(visitor: Visitor) -> None:
             key=uploads.fresh_key("camera"),
         ):
             uploads.camera("Point it at a plate")
+        list_button(visitor)
         _plate_box(visitor)
+        scope_button(visitor)
         _examples(visitor)
+    show_scope(visitor)
 
 
 def _plate_box(visitor: Visitor) -> None:
@@ -81,10 +89,19 @@ def _examples(visitor: Visitor) -> None:
 
 
 def _typed_search(visitor: Visitor) -> None:
-    answer = visitor.library.gallery.search_text(visitor.view.query.name, visitor.settings)
-    finding = Finding(visitor.library, visitor.settings, answer)
+    answer = visitor.scoped_gallery().search_text(visitor.view.query.name, visitor.settings)
+    finding = Finding(visitor.library, visitor.settings, answer, by_time=visitor.view.by_time)
     _all_finds(visitor, finding)
     show_downloads(visitor, finding)
+
+
+def _video_plates(visitor: Visitor) -> bool:
+    """Offer the plates of an uploaded video. Returns False while it is being read."""
+    token, library, recent = visitor.view.query.name, visitor.library, visitor.uploads
+    read = partial(recent.read_video, token, library)
+    if video := computed(visitor, "Reading your video", recent.videos, video_key(token, library), read):
+        block("passes", video=video, chosen=visitor.view.video_plate)
+    return video is not None
 
 
 def _photo_search(visitor: Visitor) -> None:
