@@ -15,7 +15,13 @@ from retrieval.reading.locator import MODEL
 from tools.locator.export import export
 from tools.locator.training import Stage, train
 
-STAGES = (Stage(1, 3000, 2e-3, 1.6e-3),)
+STAGES = (
+    Stage(seed=3, steps=4250, first_rate=6e-4, last_rate=5.4e-4),
+    Stage(seed=4, steps=4000, first_rate=5.5e-4, last_rate=4.4e-4),
+    Stage(seed=5, steps=2250, first_rate=4.5e-4, last_rate=3.8e-4),
+    Stage(seed=6, steps=5750, first_rate=3.8e-4, last_rate=1.7e-4),
+    Stage(seed=7, steps=5000, first_rate=1.9e-4, last_rate=0),
+)
 
 
 def main() -> None:

@@ -5,7 +5,8 @@ import numpy as np
 
 from retrieval.arrays import Array, Floats
 from retrieval.reading.maps import CLASSES, UPSIDE_DOWN
-from tools.plates.scenes import HEIGHT, WIDTH, Placed, Scene
+from tools.plates.scenes import HEIGHT, WIDTH, Scene
+from tools.plates.subjects import Placed
 
 MOST_CHARACTERS = 14
 _WIDEST = 220  # pixels; a wider plate is left to a smaller look, and its parts are no plates

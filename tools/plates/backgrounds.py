@@ -8,7 +8,7 @@ import numpy as np
 from retrieval.arrays import Array
 from tools.plates.chance import Chance, shaded
 from tools.plates.painting import blank
-from tools.plates.surface import Surface, around, corners_of, rounded
+from tools.plates.surface import Surface, around, box_corners, rounded
 
 SIDE = 384
 COUNT = 400
@@ -26,11 +26,11 @@ def _leaves(chance: Chance, surface: Surface) -> None:
 
 def _building(chance: Chance, surface: Surface) -> None:
     surface = surface.moved(chance.uniform(-0.2, 0.8), chance.uniform(-0.2, 0.8), chance.uniform(0.2, 0.7))
-    surface.fill(corners_of((0, 0, 1, 1)), chance.paint())
+    surface.fill(box_corners((0, 0, 1, 1)), chance.paint())
     columns, rows, glass, frame = chance.randint(2, 12), chance.randint(1, 9), chance.paint(), chance.grey()
     width, height = chance.uniform(0.4, 0.95) / columns, chance.uniform(0.3, 0.9) / rows
     for column, row in np.ndindex(columns, rows):
-        window = corners_of(around((column + 0.5) / columns, (row + 0.5) / rows, width, height))
+        window = box_corners(around((column + 0.5) / columns, (row + 0.5) / rows, width, height))
         surface.fill(window, shaded(glass, chance.uniform(0.5, 1.2)))
         surface.lines(window[None], frame, 0.005, closed=True)
 
@@ -58,7 +58,7 @@ def _clutter(chance: Chance, surface: Surface) -> None:
 
 def _road(chance: Chance, surface: Surface) -> None:
     top = chance.uniform(0.2, 0.8)
-    surface.fill(corners_of((-1, top, 2, 2)), chance.grey(40, 170))
+    surface.fill(box_corners((-1, top, 2, 2)), chance.grey(40, 170))
     for _ in range(chance.randint(0, 5)):
         surface.lines(
             chance.arrays.uniform((0, top), 1.1, (1, 2, 2)), chance.grey(170), chance.scale(0.004, 0.04)

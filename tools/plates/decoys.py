@@ -8,7 +8,7 @@ from tools.plates.backgrounds import background
 from tools.plates.chance import Chance, Colour, shaded
 from tools.plates.lettering import icon, numbered, words
 from tools.plates.painting import Box, blank, caption, fitted, rectangle, stamp, within
-from tools.plates.surface import Surface, around, corners_of, rounded
+from tools.plates.surface import Surface, around, box_corners, rounded
 
 BADGES = ["$", "$", "@@@", "@#", "#.# @@@", "###@", "$ ###", "$ @@", "#X#", "@###"]
 NUMBERS = [
@@ -85,7 +85,7 @@ def panel(chance: Chance, surface: Surface, box: Box, ground: Colour) -> None:
     """A bare rectangle, a striped reflector or a row of pictograms."""
     left, top, right, bottom = box
     colour, count = chance.paint(), chance.randint(3, 9)
-    surface.fill(corners_of(box), colour)
+    surface.fill(box_corners(box), colour)
     ink, step, kind = chance.against(colour), (right - left) / count, chance.randrange(3)
     for x in left + step * np.arange(count - 0.5):
         if kind == 0:
@@ -109,7 +109,7 @@ def road_sign(chance: Chance, surface: Surface, box: Box, ground: Colour) -> Non
     side = min(box[2] * 2, box[3] * 3)
     surface = surface.moved(0, 0, side)
     if chance.happens(0.6):
-        surface.fill(corners_of(around(0, 0, chance.uniform(1.1, 1.6), 1.2)), chance.paint())
+        surface.fill(box_corners(around(0, 0, chance.uniform(1.1, 1.6), 1.2)), chance.paint())
     outline = chance.choice(
         [np.array([(0, -0.5), (0.55, 0.45), (-0.55, 0.45)]), rounded(around(0, 0, 1, 1), 1)]
     )

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from retrieval.arrays import Array, Floats
+from retrieval.features.regions import corners_of
 from tools.plates.chance import Colour
 from tools.plates.painting import Box, blank, blend, shrunk
 
@@ -13,9 +14,8 @@ _ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False) + np.pi / 24
 _CIRCLE = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], axis=1)
 
 
-def corners_of(box: Box) -> Floats:
-    left, top, right, bottom = box
-    return np.array([(left, top), (right, top), (right, bottom), (left, bottom)], np.float32)
+def box_corners(box: Box) -> Floats:
+    return np.asarray(corners_of(np.array([box], np.float32))[0], np.float32, order="C")
 
 
 def around(x: float, y: float, width: float, height: float) -> Box:
@@ -59,7 +59,7 @@ class Surface:
 
     def paste(self, picture: Array | Colour, box: Box, mask: Array | None = None) -> None:
         """Lay a picture or a colour over a box, through a mask if there is one."""
-        corners = self.project(corners_of(box))
+        corners = self.project(box_corners(box))
         left, top, width, height = cv2.boundingRect(corners)
         part = self.pixels[max(top, 0) : max(top + height, 0), max(left, 0) : max(left + width, 0)]
         if not part.size:
@@ -70,7 +70,7 @@ class Surface:
 
         def warped(source: Array, border: int) -> Array:
             source = shrunk(source, *extent)
-            frame = corners_of((0, 0, source.shape[1], len(source)))
+            frame = box_corners((0, 0, source.shape[1], len(source)))
             warp = cv2.getPerspectiveTransform(frame - 0.5, corners - 0.5)
             return cv2.warpPerspective(source, warp, size, borderMode=border)
 

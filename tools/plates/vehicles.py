@@ -9,7 +9,7 @@ from tools.plates.chance import Chance, Colour, shaded
 from tools.plates.lettering import words
 from tools.plates.painting import Box, blank, fitted
 from tools.plates.plate import Plate
-from tools.plates.surface import Surface, around, corners_of, rounded
+from tools.plates.surface import Surface, around, box_corners, rounded
 
 
 def _body(chance: Chance, surface: Surface, box: Box, paint: Colour) -> None:
@@ -30,7 +30,7 @@ def _flank(chance: Chance, surface: Surface, edge: float, roof: float, floor: fl
     """The side of a vehicle that is seen at an angle, beside one edge of its front."""
     length = edge * chance.uniform(0.5, 1.6)
     surface.fill(
-        corners_of((edge * 0.8, roof * 0.9, edge + length, floor)), shaded(paint, chance.uniform(0.6, 1.1))
+        box_corners((edge * 0.8, roof * 0.9, edge + length, floor)), shaded(paint, chance.uniform(0.6, 1.1))
     )
     for share in (0.2, 0.75):
         x = edge + share * length
@@ -134,7 +134,7 @@ def mount(chance: Chance, surface: Surface, plate: Plate, box: Box, paint: Colou
     if plate.in_holder:
         edge, strip = chance.uniform(0.008, 0.03), chance.choice([0, chance.uniform(0.03, 0.06)])
         colour = chance.grey(0, 50) if chance.happens(0.8) else chance.grey(120)
-        surface.fill(corners_of((left - edge, top - edge, right + edge, bottom + edge + strip)), colour)
+        surface.fill(box_corners((left - edge, top - edge, right + edge, bottom + edge + strip)), colour)
         if strip:
             text = words(chance)
             surface.paste(
@@ -143,7 +143,7 @@ def mount(chance: Chance, surface: Surface, plate: Plate, box: Box, paint: Colou
     elif chance.happens(0.5):
         x, y = chance.gauss(0, 0.008), chance.uniform(0, 0.02)
         surface.fill(
-            corners_of((left + x, top + y, right + x, bottom + y)), shaded(paint, chance.uniform(0.2, 0.8))
+            box_corners((left + x, top + y, right + x, bottom + y)), shaded(paint, chance.uniform(0.2, 0.8))
         )
     surface.paste(plate.pixels, box)
     if chance.happens(0.06):  # a sticker or a fleet number beside the plate

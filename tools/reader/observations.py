@@ -18,7 +18,8 @@ from retrieval.reading.reader import MOST_PLATES, Reader
 from retrieval.reading.readings import UNREAD, Reading, as_on_plates
 from retrieval.reading.weights import CharacterWeights
 from tools.plates.chance import Chance
-from tools.plates.scenes import Placed, Scene, close_scene
+from tools.plates.scenes import Scene, close_scene
+from tools.plates.subjects import Placed
 from tools.reader.characters import Example
 from tools.reader.photos import NO_PLATE, Labelled
 
