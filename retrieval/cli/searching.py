@@ -8,7 +8,15 @@ import typer
 
 from retrieval.choices import Verdict
 from retrieval.cli import options
-from retrieval.cli.output import Record, answer_all, print_line, print_problem, print_table, spoken_time
+from retrieval.cli.output import (
+    Record,
+    answer_all,
+    print_columns,
+    print_line,
+    print_problem,
+    print_table,
+    spoken_time,
+)
 from retrieval.cli.queries import files_in, typed_plates
 from retrieval.errors import SettingsError
 
@@ -122,7 +130,7 @@ def _show_checks(checks: "list[Check]") -> None:
         )
         for each in checks
     ]
-    print_table("", ("Plate", "Seen", "Photos", "First seen", "Last seen", "Cameras"), rows)
+    print_columns(("Plate", "Seen", "Photos", "First seen", "Last seen", "Cameras"), rows)
     print_line(f"{sum(each.seen for each in checks)} of {len(checks)} plates were seen.")
     for each in checks:
         if each.error:

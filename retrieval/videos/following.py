@@ -50,9 +50,8 @@ def follow_plates(
     with open_file(source, name) as file:
         follower = _Follower(video_digest(file, name), folder, pinned)
         with open_video(file, name) as video:
-            for frame, plates in in_parallel(
-                lambda frame: (frame, reader.read(frame.pixels)), changing(video.frames())
-            ):
+            frames = changing(video.frames())
+            for frame, plates in in_parallel(lambda frame: (frame, reader.read(frame.pixels)), frames):
                 follower.look(frame, plates)
                 report(frame.milliseconds // 1000, max(video.milliseconds, frame.milliseconds) // 1000 + 1)
             return follower.finish(video.size, video.problem)
@@ -68,6 +67,8 @@ class _Picture:
 
 
 class _Follower:
+    """Takes a video's frames in order, each with its plates, and ends with the clip."""
+
     def __init__(self, digest: str, folder: Path, pinned: Container[str]) -> None:
         self._digest, self._folder, self._pinned = digest, folder, pinned
         self._open: list[Track[_Picture]] = []

@@ -79,6 +79,13 @@ def test_a_damaged_video_is_named_and_its_frames_stay_until_replaced(filmed, fol
     assert build(folder, index, replace=True).photos == 6
 
 
+def test_of_a_new_recording_that_was_cut_off_the_start_is_indexed(folder, index):
+    data = video(drive_by(PLATES[3], 8), "avi", "mjpeg", rate=1)
+    (line,) = build(write_files(folder, {"a.avi": data[: len(data) // 3]}), index).skipped
+    assert (line[:31], line[-26:]) == ("a.avi: cut off or damaged after", "the part before is indexed")
+    assert frames_of(index, PLATES[3])
+
+
 def test_a_video_as_the_query_gives_an_answer_for_each_pass(gallery, clip):
     answers = [query.search() for query in gallery.describe_video(clip)]
     assert [{result.label for result in answer.matches()} for answer in answers] == [{p} for p in PLATES[3:5]]

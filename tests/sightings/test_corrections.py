@@ -8,7 +8,7 @@ import pytest
 from retrieval import Gallery, build
 from retrieval.errors import SettingsError, StorageError
 from retrieval.index.manifest import NAME
-from tests.support import PLATES, FixedReader, drive_by, read_files, run_python, video, write_files
+from tests.support import FIXTURES, PLATES, FixedReader, drive_by, read_files, run_python, video, write_files
 
 AS_READ = {"BR7H35": 2, "EXIT24": 1, "KT482XM": 5, "NY9B2XW": 1}
 MISREAD, CLONE = "gate/20240518_090000.png", "=cmd/20240519_100000.png"
@@ -101,6 +101,14 @@ def test_a_videos_corrected_frames_are_kept_by_a_new_reader(tmp_path):
     build(folder, index, reader=FixedReader("ZZ999"))
     gallery = Gallery.open(index)
     assert set(before) <= set(found(gallery.search_text("AB123")))
+
+
+def test_a_released_index_is_corrected_and_its_upgrade_keeps_that(tmp_path):
+    released = shutil.copytree(FIXTURES / "index-v1", tmp_path / "released")
+    expected = {"BR7H35": 2, "W916ZEA": 1, "ZP758TC": 2}
+    assert rows(Gallery.open(released / "index").correct.retype("KT482XM", "ZP758TC")) == expected
+    build(released / "photos", released / "index")
+    assert rows(Gallery.open(released / "index")) == expected
 
 
 @pytest.mark.parametrize("moment", ["fsync", "replace"])

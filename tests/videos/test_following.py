@@ -1,8 +1,10 @@
 """Plates are followed through frames by a reader that is told what to see in each."""
 
+import gc
 import tracemalloc
 
 import numpy as np
+import pytest
 
 from retrieval import Plate, Reading
 from retrieval.videos import follow_plates
@@ -85,6 +87,16 @@ def test_a_still_view_is_read_once_a_second_and_a_small_change_at_once(tmp_path)
         video(pictures, rate=4), Script([[]] * 9), tmp_path, report=lambda done, _: read.append(done)
     )
     assert read == [0, 1, 1, 2]
+
+
+def test_a_job_can_be_cancelled_from_its_progress(tmp_path):
+    def cancel(done, total):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        follow([[plate("AB123")]] * 30, tmp_path, report=cancel)
+    gc.collect()  # the decoder's generators outlive its closed file
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_memory_does_not_grow_with_the_length(tmp_path):
