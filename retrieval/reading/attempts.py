@@ -27,6 +27,7 @@ class Attempt:
     """What the views so far say of a plate."""
 
     layout: Layout
+    first: Columns  # of the whole strip
     places: list[Place]
     evidence: Evidence
     posterior: Posterior
@@ -38,7 +39,7 @@ class Attempt:
         positions, numbers = np.array([(place.position, place.box) for place in self.places])[
             self.posterior.best
         ].T
-        boxes, gaps = self.layout.characters(positions, numbers.astype(int))
+        boxes, gaps = self.layout.characters(positions, numbers.astype(int), self.first.separated(positions))
         return replace(reading, gaps=gaps), boxes
 
     def next_view(self, tried: list[View]) -> View | None:
@@ -66,7 +67,11 @@ def attempts(
             return
         evidence = Evidence.of(places, scores, classes)
         attempt = Attempt(
-            layout, places, evidence, Posterior.of(*evidence.likelihoods(weights), known_formats())
+            layout,
+            seen[FIRST],
+            places,
+            evidence,
+            Posterior.of(*evidence.likelihoods(weights), known_formats()),
         )
         yield attempt
         view = attempt.next_view(list(seen))

@@ -18,7 +18,7 @@ class Columns:
     """For each narrow column of a picture, a probability for each symbol of the alphabet."""
 
     probabilities: Floats  # (columns, alphabet); what a row lacks of 1 is the probability of a blank
-    punctuation: Floats  # (columns,) how much of that blank is a dash, a dot or another sign
+    separators: Floats  # (columns,) how much of that blank is a space, a dash or another sign
     others: Integers  # (columns,) which glyph the alphabet's last symbol is here, or UNREAD
 
     @cached_property
@@ -41,6 +41,12 @@ class Columns:
         return np.asarray(
             self.probabilities[columns].sum(axis=0) / presence.sum() * (1 - (1 - presence).prod())
         )
+
+    def separated(self, positions: Floats) -> Floats:
+        """(n - 1,) the probability of a separator between each two of n ascending positions."""
+        middles = (np.arange(len(self.separators)) + 0.5) / len(self.separators)
+        between = (middles > positions[:-1, None]) & (middles < positions[1:, None])
+        return np.asarray((between * self.separators).max(axis=1))
 
     def position(self, columns: Integers) -> float:
         """The middle of these columns, as a fraction of the picture's width."""

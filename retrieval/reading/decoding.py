@@ -22,6 +22,7 @@ class Posterior:
     kept: Mask  # (ways, places)
     probabilities: Floats  # (ways,)
     symbols: list[Floats]  # for each way, (characters, alphabet) probabilities
+    fit: float  # the log of how much likelier the formats make the text than random letters and digits are
 
     @classmethod
     def of(cls, symbols: Floats, blanks: Floats, formats: Formats) -> "Posterior":
@@ -29,7 +30,7 @@ class Posterior:
         ways = _ways(blanks)
         totals, posteriors = zip(*(formats.weigh(symbols[kept]) for kept in ways), strict=True)
         evidence = np.where(ways, 1, blanks).prod(axis=1) * totals + 1e-300
-        return cls(ways, evidence / evidence.sum(), list(posteriors))
+        return cls(ways, evidence / evidence.sum(), list(posteriors), float(np.log(evidence.sum())))
 
     @property
     def best(self) -> Mask:

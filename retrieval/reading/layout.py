@@ -11,9 +11,10 @@ from retrieval.reading.locator import Location
 from retrieval.reading.rows import find_gaps, find_rows, find_runs, slope, without_captions
 
 _WEAK = 0.55  # a box that scores under this share of the plate's better ones is left to the recogniser
-_MARGINS = (0.3, 1.2)  # in heights: a row is read up to the plate's edge, for a character that has no box
+_MARGINS = (0.3, 0.8)  # in heights: a row is read up to the plate's edge, for a character that has no box
 _CUT_OFF = 3  # in heights: the photo's edge is taken for the plate's if it is this near, as in a crop
 _USUAL_PITCH = 0.65  # in heights
+_USUAL_MARGIN = 0.15  # of a plate's height lies above its characters, and as much below
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,7 @@ class Layout:
     """
 
     to_photo: Floats  # (3, 3) the homography from the upright plate
+    width: float  # of the upright plate
     pieces: Floats  # (pieces, 4) boxes around runs of characters that share a top and a bottom
     row_of: Integers  # (pieces,)
     boxes: Floats  # (characters, 4) in reading order
@@ -35,10 +37,12 @@ class Layout:
         """`photo_size` is a width and a height. A plate without character boxes is taken for one row."""
         scores, (width, height) = location.character_scores, extent(location.corners)
         to_plate = homography(location.corners, frame(width, height))
-        if not len(scores):
-            return cls.of_line(location.corners, 0.15)
-        strong = np.flatnonzero(scores >= _WEAK * np.quantile(scores, 0.75))
-        tilt = slope(bounds(project(location.characters[strong], to_plate)))
+        boxes = bounds(project(location.characters, to_plate))
+        upright = np.flatnonzero((boxes[:, 2:] - boxes[:, :2] > 0.5).all(axis=1))
+        if not len(upright):
+            return cls.of_line(location.corners, _USUAL_MARGIN)
+        strong = upright[scores[upright] >= _WEAK * np.quantile(scores[upright], 0.75)]
+        tilt = slope(boxes[strong])
         to_plate = np.array([[1, 0, 0], [-tilt, 1, 0], [0, 0, 1]]) @ to_plate
         boxes = bounds(project(location.characters, to_plate))
         rows = without_captions(find_rows(boxes, strong.tolist()), boxes, scores)
@@ -48,7 +52,9 @@ class Layout:
         edges = np.array([0, width]), _photo_edges(location.corners, photo_size)
         pieces = [_piece(boxes[run], boxes[rows[n]], *edges) for n, run in zip(row_of, runs, strict=True)]
         order, piece_of = np.concatenate(runs), np.arange(len(runs)).repeat([len(run) for run in runs])
-        return cls(np.linalg.inv(to_plate), np.array(pieces), np.array(row_of), boxes[order], order, piece_of)
+        return cls(
+            np.linalg.inv(to_plate), width, np.array(pieces), np.array(row_of), boxes[order], order, piece_of
+        )
 
     @classmethod
     def of_line(cls, corners: Floats, margin: float) -> "Layout":
@@ -56,7 +62,7 @@ class Layout:
         (width, height), none = extent(corners), np.zeros(0, int)
         to_photo = homography(frame(width, height), corners)
         row = np.array([[0, margin * height, width, (1 - margin) * height]])
-        return cls(to_photo, row, np.zeros(1, int), np.zeros((0, 4)), none, none)
+        return cls(to_photo, width, row, np.zeros(1, int), np.zeros((0, 4)), none, none)
 
     @cached_property
     def aspects(self) -> Floats:
@@ -82,19 +88,29 @@ class Layout:
         usual = np.median(np.diff(self.positions)) * length if len(self.boxes) > 2 else _USUAL_PITCH
         return float(np.clip(usual, _USUAL_PITCH / 2, _USUAL_PITCH * 2) / length)
 
-    def characters(self, positions: Floats, numbers: Integers) -> tuple[Floats, Mask]:
+    def characters(self, positions: Floats, numbers: Integers, separated: Floats) -> tuple[Floats, Mask]:
         """The corners in the photo, (n, 4, 2), of the characters that were read, and the gaps before them.
 
         `numbers` gives each character's box, or -1 for one that gets a box of the usual width.
+        `separated`, (n - 1,), is the probability of a space or a dash between two of them.
         """
+        piece, boxes = self._boxes_at(positions)
+        boxes[numbers >= 0] = self.boxes[numbers[numbers >= 0]]
+        opens_row = np.diff(self.row_of[piece], prepend=0) > 0
+        return project(corners_of(boxes), self.to_photo), opens_row | find_gaps(boxes, separated)
+
+    def is_on_plate(self, positions: Floats) -> Mask:
+        """Whether each position lies between the plate's located ends."""
+        middles = self._boxes_at(positions)[1][:, ::2].mean(axis=1)
+        return np.asarray((middles > 0) & (middles < self.width))
+
+    def _boxes_at(self, positions: Floats) -> tuple[Integers, Floats]:
+        """The piece at each position, and a box of the usual width there."""
         piece = (np.searchsorted(self.edges, positions) - 1).clip(0, len(self.pieces) - 1)
         left, top, right, bottom = self.pieces[piece].T
         scale = (right - left) / np.diff(self.edges)[piece]
         middle, reach = left + (positions - self.edges[piece]) * scale, 0.42 * self.pitch * scale
-        boxes = np.stack([middle - reach, top, middle + reach, bottom], axis=1)
-        boxes[numbers >= 0] = self.boxes[numbers[numbers >= 0]]
-        opens_row = np.diff(self.row_of[piece], prepend=0) > 0
-        return project(corners_of(boxes), self.to_photo), opens_row | find_gaps(boxes)
+        return piece, np.stack([middle - reach, top, middle + reach, bottom], axis=1)
 
 
 def _photo_edges(corners: Floats, photo_size: tuple[int, ...]) -> Floats:

@@ -22,7 +22,7 @@ class Place:
     seen: list[Floats] = field(
         default_factory=list
     )  # each view's (alphabet,) probabilities; the rest is blank
-    punctuation: float = 0.0  # the highest probability that a view gave to a dash or a dot here
+    is_on_plate: bool = True  # or else beyond its ends, where the locator reports no box
     other: int = UNREAD  # which glyph the alphabet's last symbol is, if a view could tell
 
 
@@ -32,7 +32,10 @@ def gather(layout: Layout, views: list[tuple[View, Columns]]) -> list[Place]:
     runs: list[dict[Place, int]] = []
     for view, columns in views:
         runs.append(_pair(places, view, columns, layout.pitch))
-        places = sorted({*places, *runs[-1]}, key=lambda place: place.position)
+        places = sorted(dict.fromkeys([*places, *runs[-1]]), key=lambda place: place.position)
+    positions = np.array([place.position for place in places])
+    for place, is_on_plate in zip(places, layout.is_on_plate(positions), strict=True):
+        place.is_on_plate = bool(is_on_plate)
     for (view, columns), run_of in zip(views, runs, strict=True):
         _fill_in(places, run_of, view, columns, layout.pitch)
     return places
@@ -42,14 +45,13 @@ def _pair(places: list[Place], view: View, columns: Columns, pitch: float) -> di
     """Give each of a view's peaks to a place, in order, or else to a new one."""
     if not columns.peaks:
         return {}
-    positions = view.start + (view.end - view.start) * np.array(
-        [columns.position(run) for run in columns.peaks]
-    )
+    positions = view.on_strip(np.array([columns.position(run) for run in columns.peaks]))
     seen = np.array([columns.merged(run) for run in columns.peaks])
     partners = np.full(len(seen), -1)
     if places:
         distances = np.abs(positions[:, None] - [place.position for place in places]) / pitch
         before = np.array([np.max(place.seen, axis=0) if place.seen else 0 * seen[0] for place in places])
+        # Near is better, the more so for a strong peak, and so is a symbol that an earlier view saw there.
         gains = seen.sum(axis=1, keepdims=True) * (2 - distances**2) + seen @ before.T - 0.3 * distances**2
         partners = align(np.where(distances < _REACH, gains, -1)[None], np.array([len(places)]))[0]
     run_of = {}
@@ -66,12 +68,11 @@ def _fill_in(
 ) -> None:
     """Where a view has no peak, its blank columns still tell which symbols it found less unlikely."""
     count = len(columns.presence)
-    positions = view.start + (view.end - view.start) * (np.arange(count) + 0.5) / count
+    positions = view.on_strip((np.arange(count) + 0.5) / count)
     is_free = np.ones(count, bool)
     for run in columns.peaks:
         is_free[run] = False
     for place in places:
-        near = np.abs(positions - place.position) < pitch / 2
         if place not in run_of and view.start <= place.position <= view.end:
+            near = np.abs(positions - place.position) < pitch / 2
             place.seen.append(columns.probabilities[near & is_free].max(axis=0, initial=0))
-        place.punctuation = max(place.punctuation, float(columns.punctuation[near].max(initial=0)))

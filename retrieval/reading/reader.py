@@ -22,13 +22,15 @@ from retrieval.reading.text import read_line
 from retrieval.reading.weights import Weights, fitted_weights
 from retrieval.workers import share_out
 
-VERSION = 2  # raise it with any change of the code that changes readings
+VERSION = 3  # raise it with any change of the code that changes readings
 MOST_PLATES = 6  # and as many other lines
 
 _SMALLEST_SIDE = 8
 _LEAST_PROBABILITY = 0.05  # a region less likely to be a plate is dropped
+_WORTH_READING = 0.6  # under this probability from the locator, hardly any reading reaches 0.5
+_CLEAR = 0.9  # with this share read, a plate is the right way up
+_TURN_MARGIN = 0.1  # how much better the way up that the locator found less likely must read
 _CROP_PROBABILITY = 0.9  # a small, wide picture that is given to a plate reader is usually a plate
-_SIZE_POWER = 0.35  # of two sure plates the nearer goes first; twice the height makes up for a fifth of doubt
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +52,7 @@ class Reader:
         """The plates in (height, width, 3) RGB pixels, the likeliest first, illegible ones included."""
         if min(pixels.shape[:2]) < _SMALLEST_SIDE:
             return []
-        plates = share_out(partial(self.read_location, pixels), self.locator.locate(pixels)[:MOST_PLATES])
+        plates = share_out(partial(self.read_location, pixels), _worth_reading(self.locator.locate(pixels)))
         if is_crop(pixels) and not any(plate.is_read for plate in plates):
             plates = [max([*plates, self._read_whole(pixels)], key=lambda plate: plate.quality)]
         return sorted((plate for plate in plates if plate.probability >= _LEAST_PROBABILITY), key=_rank)
@@ -64,10 +66,19 @@ class Reader:
         return [line for line in read if line.is_legible]
 
     def read_location(self, pixels: Pixels, location: Location) -> Plate:
+        """Read one located plate, and the other way up too if that is in doubt and it is not clear."""
+        plate = self._read_upright(pixels, location)
+        if location.other_way_up is None or _share_read(plate, location) >= _CLEAR:
+            return plate
+        turned = self._read_upright(pixels, location.other_way_up)
+        is_better = _share_read(turned, location.other_way_up) > _share_read(plate, location) + _TURN_MARGIN
+        return turned if is_better else plate
+
+    def _read_upright(self, pixels: Pixels, location: Location) -> Plate:
         """What is no plate at the first attempt gets no second."""
-        plate = self._plate(location, Reading.certain(""), np.zeros((0, 4, 2), np.float32))
+        plate = self._plate(location, Reading.certain(""), np.zeros((0, 4, 2), np.float32), 0)
         for attempt in attempts(self.recogniser, self.weights.characters, pixels, location):
-            if not (plate := self._plate(location, *attempt.result)).is_plate:
+            if not (plate := self._plate(location, *attempt.result, attempt.posterior.fit)).is_plate:
                 break
         return plate
 
@@ -78,8 +89,8 @@ class Reader:
         probability = max(location.probability, _CROP_PROBABILITY)
         return self.read_location(pixels, replace(location, corners=corners, probability=probability))
 
-    def _plate(self, location: Location, reading: Reading, boxes: Floats) -> Plate:
-        probability = plate_probability(location.probability, reading, self.weights.plate)
+    def _plate(self, location: Location, reading: Reading, boxes: Floats, fit: float) -> Plate:
+        probability = plate_probability(location.probability, reading, fit, self.weights.plate)
         return Plate(reading, location.corners, probability, boxes)
 
 
@@ -90,9 +101,20 @@ def load_reader(models: Path | None = None) -> Reader:
     return Reader(Detector(Network.find(folder, "det")), Recogniser(Network.find(folder, "rec")))
 
 
+def _worth_reading(locations: list[Location]) -> list[Location]:
+    """The locator's best find, and those others that a clear reading could make a plate."""
+    return locations[:1] + [each for each in locations[1:MOST_PLATES] if each.probability >= _WORTH_READING]
+
+
+def _share_read(plate: Plate, location: Location) -> float:
+    """The confidence, with each box that gave no character counted as unread."""
+    return plate.confidence * min(len(plate.text) / max(len(location.characters), 1), 1)
+
+
 def _rank(plate: Plate) -> tuple[bool, float]:
+    """Of two sure plates the nearer goes first: twice the size makes up for a tenth of the probability."""
     size = np.prod(extent(plate.corners)) ** 0.5
-    return not plate.is_plate, -plate.probability * (1 + plate.confidence) * float(size**_SIZE_POWER)
+    return not plate.is_plate, -(plate.probability**3) * (1 + plate.confidence) * float(size**0.5)
 
 
 def _touches(line: Floats, plates: list[Plate]) -> bool:

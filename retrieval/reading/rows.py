@@ -10,28 +10,33 @@ import numpy as np
 from retrieval.arrays import Floats, Mask
 
 _SMALL = 0.62  # of its row's height: stacked characters are at most about half as tall
+_BESIDE = 0.35  # the share of its height that a box must have in common with its row
 _STEP = 0.22  # in heights: a character whose top or bottom is this far off its neighbours' starts a new run
-_GAP = 0.2  # in heights: a space this much wider than the plate's usual one parts two groups
-_LEAST_ROW = 0.66  # against the main row: a row of half its height must score 0.8 as well to be read
+_GAP = 0.25  # in heights: a space this much wider than the plate's usual one parts two groups
+_SEPARATOR = 0.2  # and this much less will do where the recogniser saw a space or a dash
+_LEAST_ROW = 0.56  # against the main row: a row of half its height must score 0.7 as well to be read
 _SIZE_POWER = 0.3
 
 
 def slope(boxes: Floats) -> float:
-    """The tilt that the rows still have: the median over pairs of tall characters that stand side by side."""
+    """The tilt that the rows still have: the median over close pairs of tall characters."""
     centres, heights = (boxes[:, :2] + boxes[:, 2:]) / 2, boxes[:, 3] - boxes[:, 1]
     across, down = (centres[:, None] - centres).transpose(2, 0, 1)
     is_tall = heights > 0.85 * np.quantile(heights, 0.75)
-    beside = is_tall & is_tall[:, None] & (across > heights) & (np.abs(down) < 0.6 * heights)
+    beside = (
+        is_tall & is_tall[:, None] & (np.abs(across / heights - 1.3) < 0.8) & (np.abs(down) < 0.5 * heights)
+    )
     return float(np.median(down[beside] / across[beside])) if beside.sum() > 2 else 0.0
 
 
 def find_rows(boxes: Floats, members: list[int]) -> list[list[int]]:
-    """Rows from top to bottom, each from left to right. A box joins a taller one that spans its middle."""
+    """Rows from top to bottom, each from left to right. A box joins a taller one that it lies beside."""
     rows: list[list[int]] = []
     for member in sorted(members, key=lambda each: boxes[each, 1] - boxes[each, 3]):
-        middle = (boxes[member, 1] + boxes[member, 3]) / 2
-        if row := next((row for row in rows if boxes[row[0], 1] < middle < boxes[row[0], 3]), None):
-            row.append(member)
+        top, bottom = boxes[member, 1::2]
+        shared = [min(bottom, boxes[row[0], 3]) - max(top, boxes[row[0], 1]) for row in rows]
+        if max(shared, default=0) > _BESIDE * (bottom - top):
+            rows[int(np.argmax(shared))].append(member)
         else:
             rows.append([member])
     rows.sort(key=lambda row: boxes[row[0], 1])
@@ -67,12 +72,15 @@ def find_runs(boxes: Floats, row: list[int]) -> list[list[int]]:
     return runs
 
 
-def find_gaps(boxes: Floats) -> Mask:
-    """(n,) whether each box stands apart from the one before. A narrow glyph counts as wide as the others."""
+def find_gaps(boxes: Floats, separated: Floats) -> Mask:
+    """(n,) whether each box stands apart from the one before. A narrow glyph counts as wide as the others.
+
+    `separated`, (n - 1,), is the probability that the recogniser saw a space or a dash there.
+    """
     if len(boxes) < 2:
         return np.zeros(len(boxes), bool)
     widths, height = boxes[:, 2] - boxes[:, 0], np.median(boxes[:, 3] - boxes[:, 1])
     widths = np.maximum(widths, np.median(widths))
     spaces = np.diff(boxes[:, ::2].mean(axis=1)) - (widths[1:] + widths[:-1]) / 2
     usual = np.clip(np.quantile(boxes[1:, 0] - boxes[:-1, 2], 0.3), 0, 0.25 * height)
-    return np.concatenate([[False], spaces - usual > _GAP * height])
+    return np.concatenate([[False], spaces - usual > (_GAP - _SEPARATOR * separated) * height])

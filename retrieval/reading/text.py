@@ -11,7 +11,7 @@ from retrieval.reading.readings import Reading
 from retrieval.reading.views import View
 
 _MARGIN = 0.15  # of a detected line's height lies above its letters, and as much below
-_VIEW = View(20, 0.2, colour=True)
+_VIEW = View(20, (0.2, 0.2), colour=True)
 
 
 def read_line(recogniser: Recogniser, pixels: Pixels, corners: Floats) -> Plate:

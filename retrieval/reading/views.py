@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from retrieval.arrays import Pixels
+from retrieval.arrays import Floats, Pixels
 from retrieval.features.light import ink_on_light, stretch_text
 from retrieval.features.regions import corners_of, project, straighten
 from retrieval.photos import to_grey
@@ -19,10 +19,14 @@ _WIDTHS = (48, 640)
 @dataclass(frozen=True)
 class View:
     pitch: float  # pixels from one character to the next
-    margin: float  # above and below the characters, as a fraction of their height
+    margins: tuple[float, float]  # above and below the characters, as fractions of their height
     colour: bool  # or else grey, with dark ink on a light ground
     start: float = 0  # the positions between which the strip is shown
     end: float = 1
+
+    def on_strip(self, shares: Floats) -> Floats:
+        """The positions on the strip of these shares of the picture's width."""
+        return self.start + (self.end - self.start) * shares
 
     def picture(self, pixels: Pixels, layout: Layout) -> Pixels:
         """An RGB picture, 48 pixels high, cut from the photo."""
@@ -31,10 +35,10 @@ class View:
         shown = layout.edges.clip(self.start, self.end)
         widths = np.diff(np.round((shown - self.start) / (self.end - self.start) * width)).astype(int)
         left, top, right, bottom = layout.pieces.T
-        scale, margin = (right - left) / np.diff(layout.edges), self.margin * (bottom - top)
+        scale, (above, below) = (right - left) / np.diff(layout.edges), np.outer(self.margins, bottom - top)
         starts, ends = (left + (edges - layout.edges[:-1]) * scale for edges in (shown[:-1], shown[1:]))
         regions = project(
-            corners_of(np.stack([starts, top - margin, ends, bottom + margin], 1)), layout.to_photo
+            corners_of(np.stack([starts, top - above, ends, bottom + below], 1)), layout.to_photo
         )
         parts = zip(regions, widths.tolist(), strict=True)
         strip = np.hstack(
@@ -47,10 +51,10 @@ class View:
         )
 
 
-FIRST = View(22, 0.18, colour=False)
-SECOND = View(24, 0.28, colour=True)
+FIRST = View(21, (0.18, 0.18), colour=False)
+SECOND = View(24, (0.28, 0.28), colour=True)
 
 
 def close_up(position: float, pitch: float) -> View:
     """One character with its two neighbours, at about the width of a Chinese character in print."""
-    return View(40, 0.1, False, max(position - 1.6 * pitch, 0), min(position + 1.6 * pitch, 1))
+    return View(40, (0.16, 0.08), False, max(position - 1.6 * pitch, 0), min(position + 1.6 * pitch, 1))

@@ -16,13 +16,15 @@ class CharacterWeights:
     views: float  # the power of the number of views by which that grows
     classes: float  # times the locator's log probability of a symbol
     mark: float  # for a mark, which the recogniser's training made it expect far less than a letter
-    unknown: float  # for any symbol in a box where the recogniser sees a blank
-    other: float  # on top of that, for a glyph outside the alphabet
+    missed: float  # for a glyph outside the alphabet, in a box where the recogniser sees a blank
+    missed_mark: float  # for each mark in such a box
     blank: float  # times the recogniser's log probability of a blank
-    punctuation: float  # for a blank, times the probability of a dash or a dot
     boxed: float  # for a blank in a box
-    score: float  # for a blank in a box, times the logit of the box's score
-    unboxed: float  # for a blank where the locator saw no character
+    score: float  # for such a blank, times the logit of the box's score
+    boxed_rest: float  # for such a blank, times the logit of the mean score of the plate's boxes
+    unboxed: float  # for a blank on the plate where the locator saw no character
+    rest: float  # for such a blank, times the logit of that mean score
+    beyond: float  # for a blank beyond the plate's located ends
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import retrieval
 from retrieval.reading import choose_reader
 from tests.reading import scenes
 from tests.reading.scenes import american, car, cropped, lettered, long_plate, pixels_of, plate
-from tests.support import encode
+from tests.support import encode, write_files
 
 USUAL = long_plate("KX 482 TR", band=True)
 
@@ -18,9 +18,23 @@ def white_on_clear():
     return lettered(Image.new("RGBA", (300, 80)), "KX 482 TR", (10, 14, 290, 66), (255, 255, 255, 255))
 
 
+def stacked(top, bottom, left):
+    return (top, (left, 50, left + 28, 88)), (bottom, (left, 96, left + 28, 134))
+
+
 KINDS = {
     "long digits": ("0582111416", lambda: car(long_plate("05821 114 16"))),
     "digits on white": ("482917", lambda: car(american(("482 917", (20, 52, 300, 132))), 130, scenes.WHITE)),
+    "stacked letters": (
+        "4CK7392",
+        lambda: cropped(
+            american(("4", (18, 50, 66, 134)), *stacked("C", "K", 74), ("7392", (110, 50, 302, 134)))
+        ),
+    ),
+    "stacked prefix": (
+        "AU58317",
+        lambda: car(american(*stacked("A", "U", 20), ("58317", (58, 50, 302, 134))), 130),
+    ),
     "sticker below": (
         "59Z748291",
         lambda: lettered(
@@ -30,6 +44,8 @@ KINDS = {
         ),
     ),
     "letters only": ("GOFISHN", lambda: car(american(("GOFISHN", (16, 52, 304, 132))), 130)),
+    "on its side": ("HN58WKD", lambda: car(long_plate("HN58 WKD")).rotate(90, expand=True)),
+    "upside down": ("HN58WKD", lambda: car(long_plate("HN58 WKD")).rotate(180)),
     "letter before a crest": ("W4827KX", lambda: car(scenes.with_crest("W", "4827 KX"))),
     "region, cropped": ("K482TX197", lambda: cropped(scenes.russian("197"))),
     "region": ("K482TX63", lambda: car(scenes.russian("63"), 260)),
@@ -54,6 +70,8 @@ KINDS = {
     "tilted": ("KX482TR", lambda: car(USUAL).rotate(50, Image.Resampling.BICUBIC, fillcolor=(84, 84, 88))),
     "white on clear": ("KX482TR", white_on_clear),
     "ten characters": ("MH47ZX4821", lambda: cropped(long_plate("MH 47 ZX 4821"))),
+    "shop signs": ("PD371XN", lambda: scenes.under_shop_signs(car(long_plate("PD 371 XN", band=True), 130))),
+    "accents": ("SJÖBÅT7", lambda: car(scenes.swedish())),
     "province over a row": (
         "吉B7K482",
         lambda: cropped(
@@ -92,6 +110,14 @@ def test_a_cameras_stamp_is_listed_as_text_and_is_no_plate(text, box):
     assert any(line.text[:4] == text[:4] for line in lines)
 
 
+def test_a_seal_parts_the_groups():
+    one, other = (
+        read(car(scenes.with_crest(*groups), 220))[0] for groups in (("K", "LE 4821"), ("KL", "E 4821"))
+    )
+    assert one.text == other.text == "KLE4821"
+    assert (one.reading.spaced[:4], other.reading.spaced[:4]) == ("K LE", "KL E")
+
+
 def test_each_characters_box_lies_on_it():
     centres = np.array([(90 + 62 * place, 58) for place in range(6)])
     image = plate(
@@ -107,3 +133,19 @@ def test_a_blurred_plate_is_found_though_it_is_not_read():
     found = read(car(small, 60))[0]
     assert not found.is_read
     np.testing.assert_allclose(found.corners.mean(axis=0), (320, 366), atol=6)
+
+
+def test_a_parked_car_among_passing_ones_keeps_its_plate(tmp_path):
+    def street(passing):
+        photo = Image.new("RGB", (1120, 480), (84, 84, 88))
+        photo.paste(car(long_plate(passing, band=True)))
+        photo.paste(car(USUAL, paint=(150, 60, 50)).resize((480, 360), Image.Resampling.LANCZOS), (640, 60))
+        return pixels_of(photo)
+
+    passing = ("PD 371 XN", "HN 58 WKD", "BR 735 HA", "FA 604 LU", "MC 912 ZE")
+    write_files(tmp_path / "photos", {f"{number}.jpg": street(text) for number, text in enumerate(passing)})
+    retrieval.build(tmp_path / "photos", tmp_path / "index")
+    gallery = retrieval.Gallery.open(tmp_path / "index")
+    assert sum(result.match for result in gallery.search_text("KX482TR").results) == len(passing)
+    assert sum(result.match for result in gallery.search(encode(cropped(USUAL))).results) == len(passing)
+    assert [result.path for result in gallery.search_text("BR735HA").results if result.match] == ["2.jpg"]

@@ -27,7 +27,9 @@ def read(*parts, unboxed=()):
         place.seen.append(np.zeros(len(ALPHABET)))
         for sign, probability in (one if isinstance(one, dict) else {one: 0.999}).items():
             place.seen[0][SIGNS.index(sign)] = probability
-    evidence = Evidence.of(places, np.full(len(places), 0.85), np.full((len(places), 37), 1 / 37))
+    classes = np.full((len(places), 37), 1 / 37)
+    classes[[not one for one in seen], -1] = 0.5
+    evidence = Evidence.of(places, np.full(len(places), 0.85), classes)
     posterior = Posterior.of(*evidence.likelihoods(fitted_weights().characters), known_formats())
     return posterior.reading(np.full(len(places), UNREAD))
 

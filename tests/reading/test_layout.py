@@ -36,7 +36,9 @@ def test_boxes_are_ordered_and_grouped_at_any_turn(spaced, seed):
     turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
     corners, characters = (points @ turn + 2000 for points in (frame(420, 220), corners_of(boxes)[shuffled]))
     layout = Layout.of(Location(corners, 1, characters, scores[shuffled], np.zeros(0)), (4000, 4000))
-    placed, gaps = layout.characters(layout.positions, np.arange(len(layout.order)))
+    placed, gaps = layout.characters(
+        layout.positions, np.arange(len(layout.order)), np.zeros(len(layout.order) - 1)
+    )
     assert (
         "".join(
             " " * gap + sign for gap, sign in zip(gaps.tolist(), signs[shuffled][layout.order], strict=True)

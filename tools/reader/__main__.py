@@ -21,7 +21,7 @@ from tools.reader.observations import Observations, Region
 from tools.reader.photos import NO_PLATE, labelled_photos
 
 _MOST_PHOTOS = 250  # of one folder, so that no country outweighs the others
-_DRAWN = 120
+_DRAWN = 80
 
 
 def fit_plate(regions: list[Region], weights: CharacterWeights) -> dict[str, float]:

@@ -13,8 +13,10 @@ from retrieval.reading.weights import CharacterWeights
 
 _WRONG_LABEL = 1e-3  # added to each label's probability, so that a wrong one cannot pull the fit far
 _EASY, _ONE_EASY_IN = 0.99, 6  # plates that are this sure say little, so a sample stands for them
-_UNITS = np.array([0.1, 0.1, 0.1, 1, 1, 1, 0.1, 1, 1, 0.5, 1])  # like changes of each weight, in its order
-_NUDGE, _DAMPING, _STEPS, _ROUNDS = 0.02, 0.5, (0.5, 1, 2), 5
+# Like changes of each weight, in their order.
+_UNITS = np.array([0.1, 0.1, 0.1, 1, 1, 1, 0.1, 1, 0.5, 0.5, 1, 0.5, 1])
+_LEAST_GAIN = 3  # in log likelihood
+_NUDGE, _DAMPING, _STEPS, _ROUNDS = 0.02, 0.5, (1, 2), 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +58,8 @@ def fit_characters(examples: list[Example], start: CharacterWeights) -> Characte
         )
         tried = [(log_likelihoods(point + step * direction), step) for step in _STEPS]
         best, step = max(tried, key=lambda each: each[0] @ counts)
-        if best @ counts < current @ counts + 1:
+        if (gain := (best - current) @ counts) > 0:
+            current, point = best, point + step * direction
+        if gain < _LEAST_GAIN:
             break
-        current, point = best, point + step * direction
     return CharacterWeights(*(point * _UNITS).round(2).tolist())

@@ -23,6 +23,8 @@ from tools.plates.subjects import Placed
 from tools.reader.characters import Example
 from tools.reader.photos import NO_PLATE, Labelled
 
+_MOST_UNREAD = 3  # a plate of unread glyphs alone would teach that every faint box is one
+
 
 @dataclass(frozen=True)
 class Region:
@@ -34,9 +36,9 @@ class Region:
 
     def features(self, weights: CharacterWeights) -> dict[str, float]:
         if self.evidence is None:
-            return features(self.located, Reading.certain(""))
+            return features(self.located, Reading.certain(""), 0)
         posterior = Posterior.of(*self.evidence.likelihoods(weights), known_formats())
-        return features(self.located, posterior.reading(np.full(len(posterior.best), UNREAD)))
+        return features(self.located, posterior.reading(np.full(len(posterior.best), UNREAD)), posterior.fit)
 
 
 @dataclass
@@ -81,5 +83,6 @@ def other_scripts(chance: Chance) -> Iterator[tuple[Scene, Placed, str]]:
                 sign if ord(sign) in ALPHABET else chr(UNREAD) for sign in map(as_on_plates, plate.text)
             )
             along = plate.corners[1] - plate.corners[0]
-            if chr(UNREAD) in label and scene.resolution > 0.5 and along[0] > abs(along[1]):
+            is_sharp_and_upright = scene.resolution > 0.5 and along[0] > abs(along[1])
+            if 0 < label.count(chr(UNREAD)) <= _MOST_UNREAD and is_sharp_and_upright:
                 yield scene, plate, label

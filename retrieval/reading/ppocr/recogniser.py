@@ -23,7 +23,7 @@ class _Classes:
     listed: Integers  # the classes that count as a symbol of the alphabet
     symbols: Floats  # (listed, alphabet) 1 at that symbol
     is_other: Floats  # (classes,) 1 for every other letter and digit
-    is_sign: Floats  # (classes,) 1 for punctuation
+    is_sign: Floats  # (classes,) 1 for punctuation and the space
 
 
 @dataclass(frozen=True)
@@ -52,10 +52,12 @@ class Recogniser:
         is_listed = np.isin(codes, ALPHABET)
         symbols = (codes[is_listed, None] == ALPHABET).astype(np.float32)
         is_other, is_sign = np.array([(codes > 0) & ~is_listed, codes == 0], np.float32)
-        is_sign[[0, -1]] = 0
+        is_sign[0] = 0
         return _Classes(codes, np.flatnonzero(is_listed), symbols, is_other, is_sign)
 
 
 def _code(text: str) -> int:
+    if text in ("l", "|"):  # plates have no small letters, so a bare stroke is an I
+        return ord("I")
     counts = (text.isalpha() or text.isdecimal()) and text not in "ºª"
     return ord(as_on_plates(text[0])) if counts else 0
