@@ -53,7 +53,10 @@ def show_jobs(visitor: Visitor) -> None:
     if running := [job for job in visitor.jobs.values() if not job.has_ended]:
         _progress(running)
     for job in [job for job in visitor.jobs.values() if job.has_ended]:
-        _outcome(visitor, job)
+        if job.was_reported and not job.is_awaited:  # the visitor has read why it failed, and has moved on
+            del visitor.jobs[job.title]
+        else:
+            _outcome(visitor, job)
 
 
 @st.fragment(run_every=_POLL_SECONDS)

@@ -28,11 +28,13 @@ class Job:
         self.problem: str | None = None
         self.has_ended = False  # as the page's run found it, so that all parts of the page agree
         self.is_awaited = False  # whether this run has asked for its result
+        self.was_reported = False  # whether a run that asked for it found that it had ended
         self._is_cancelled, self._asked_at = False, time.monotonic()
         self._thread = threading.Thread(target=self._run, args=(work,), name="job", daemon=True)
         self._thread.start()
 
     def begin_run(self) -> None:
+        self.was_reported |= self.has_ended and self.is_awaited
         self.is_awaited = False
         self.wait(0)
 

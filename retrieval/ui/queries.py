@@ -6,10 +6,7 @@ from difflib import SequenceMatcher
 from enum import StrEnum
 from functools import cached_property
 
-import numpy as np
-
-from retrieval.arrays import Mask, Pixels
-from retrieval.characters import crop_plate
+from retrieval.arrays import Mask
 from retrieval.gallery import Gallery
 from retrieval.labels import plain
 from retrieval.query import Query
@@ -77,8 +74,3 @@ class QueryPhoto:
     @cached_property
     def picture(self) -> str:
         return picture_address(self.query.preview)
-
-    def plate_picture(self, plate: int) -> Pixels:
-        preview, plates = self.query.preview, self.query.plates
-        scale = preview.shape[1] / self.query.size[0]
-        return crop_plate(preview, plates[plate].scaled(np.full(2, scale))) if plates else preview

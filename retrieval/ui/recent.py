@@ -39,6 +39,9 @@ class RecentUploads:
 
     def forget(self, token: str) -> None:
         self._files.pop(token, None)
+        self.forget_description()
+
+    def forget_description(self) -> None:
         self._described = None
         self.videos.clear()
 

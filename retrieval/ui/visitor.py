@@ -76,6 +76,15 @@ class Visitor:
         if self.view.query.name in tokens:
             self.change(query=self.library.opening)
 
+    def use(self, library: Library) -> None:
+        """Descriptions for another index are dropped, so that they keep no expired gallery in memory."""
+        if library.gallery.index.vocabularies is not self.library.gallery.index.vocabularies:
+            self.uploads.forget_description()
+            self._altered = {}
+        # Added photos have no labels, and Tune's figures are shared with other visitors.
+        own = self.additions.over(library)
+        self.library = library if self.view.page is Page.TUNE else own
+
     def private_library(self, token: str) -> Library | None:
         """None if that gallery is another visit's, or has expired."""
         return private.find(self.galleries[token].key) if token in self.galleries else None
@@ -103,8 +112,7 @@ def begin_run(page: Page) -> Visitor:
     else:
         visitor.address.write(visitor.view, start)
     library = visitor.private_library(visitor.view.gallery) or shared
-    # Added photos have no labels, and Tune's figures are shared with other visitors.
-    visitor.library = library if visitor.view.page is Page.TUNE else visitor.additions.over(library)
+    visitor.use(library)
     for job in visitor.jobs.values():
         job.begin_run()
     return visitor

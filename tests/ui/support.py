@@ -16,7 +16,8 @@ WIDTH, HEIGHT = 48, 32
 
 
 def toy_plate(number):
-    return f"A{number:03d}KT{number % 7}"
+    """The last two digits keep plates from reading nearly alike, which would make grouping them slow."""
+    return f"A{number:04d}KT{number % 97:02d}"
 
 
 def toy_photo(*numbers, seed=0):
@@ -55,7 +56,8 @@ def download(visit, menu, button):
     visit.button(menu).click()
     with visit.page.expect_download() as started:
         visit.button(button).click()
-    visit.page.keyboard.press("Escape")
+    visit.button(menu).click()
+    expect(visit.button(button)).to_have_count(0)
     return Path(started.value.path())
 
 
@@ -70,12 +72,6 @@ def downloaded_paths(visit, title):
 
 def titles(cards):
     return cards.evaluate_all("cards => cards.map(card => card.title)")
-
-
-def upload(visit, name, data):
-    visit.open_uploader()
-    with visit.step():
-        visit.choose_file(name, data)
 
 
 def expect_query(visit, name):

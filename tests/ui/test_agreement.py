@@ -2,15 +2,19 @@
 
 import json
 import re
+from types import SimpleNamespace
 from urllib.parse import quote
 
+import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
-from retrieval import DEFAULT, Stage
+from retrieval import DEFAULT, Plate, Reading, Stage
+from retrieval.features.regions import frame
 from retrieval.ui.evaluator import MOST_QUERIES, sample_size
 from tests.support import PLATES, crop, crops, encode, write_files
-from tests.ui.support import downloaded_paths, titles, toy_photo, toy_photos, toy_plate, upload
+from tests.ui.support import downloaded_paths, titles, toy_photo, toy_photos, toy_plate
 
 
 def expect_scores(visit, stages):
@@ -56,17 +60,17 @@ def test_a_typed_plate_downloads_what_it_shows_and_every_match_can_be_reached(ar
     table = cli("search", "--index", site.folder / "index", "--text", "A*").stdout
     assert "135 photos match the plate; 10 are listed" in table
 
-    visit.type("Type a plate", "A001KT1")
+    visit.type("Type a plate", toy_plate(1))
     assert 0 < cards.count() < DEFAULT.results
     assert downloaded_paths(visit, "Matches and likely photos") == titles(cards)
 
 
 def test_every_match_of_a_photo_can_be_listed_and_all_stages_are_scored_at_one_k(arrive, site):
     gallery = site.index(toy_photos(3, each=20))
-    photo = gallery.paths.index("A001KT1/1.png")
+    photo = gallery.paths.index(f"{toy_plate(1)}/1.png")
     answer = gallery.as_query(photo).search()
     finds = [result.path for result in answer.matches() + answer.likely()]
-    visit = arrive(f"{site.url}/?photo=A001KT1/1.png&results=7&queries=Gallery+photos&tab=queries")
+    visit = arrive(f"{site.url}/?photo={toy_plate(1)}/1.png&results=7&queries=Gallery+photos&tab=queries")
     visit.press(visit.page.get_by_text(f"List all {len(finds)}"))
     assert titles(visit.page.locator(".all-finds .card")) == finds
     assert downloaded_paths(visit, "Matches and likely photos") == finds
@@ -91,9 +95,22 @@ def test_a_name_is_a_label_only_if_it_is_one_of_the_gallerys(arrive, site):
 
     visit.go_to("Search")
     for file, count in ((f"{PLATES[0].lower()}_2.jpg", 6), (f"浙{PLATES[0]}.jpg", 0), ("BMW320.jpg", 0)):
-        upload(visit, file, encode(crop(PLATES[0], 9)))
+        visit.upload(file, encode(crop(PLATES[0], 9)))
         expect(marks).to_have_count(count)
     visit.button("Label").click()
     visit.type("The plate that it really shows", PLATES[0].lower())
     expect(right).to_have_count(2)
     expect(visit.page).not_to_have_url(re.compile(PLATES[0], re.IGNORECASE))
+
+
+def test_characters_reads_the_picked_plate_of_a_gallery_photo_whose_thumbnail_is_too_coarse(arrive, site):
+    street, plates = Image.new("RGB", (1280, 720), "grey"), []
+    for row, text in enumerate(PLATES[:2], 1):
+        street.paste(Image.fromarray(crop(text)).resize((132, 36)), (500, 200 * row))
+        plates.append(Plate(Reading.certain(text), frame(132, 36) + np.float32([500, 200 * row])))
+    reader = SimpleNamespace(identity="two plates", read=lambda pixels: plates)
+    site.index({"street.png": encode(street, "PNG")}, reader=reader, labels="none")
+    visit = arrive(f"{site.url}/?read=query")
+    visit.press(visit.page.get_by_role("button", name=PLATES[1]))
+    visit.go_to("Characters")
+    expect(visit.page.locator(".cut .plate")).to_contain_text([PLATES[1], PLATES[1]])

@@ -11,7 +11,7 @@ from retrieval import CLASSIC, DEFAULT, Settings, Stage, Verdict
 from retrieval.locations import DEMO_QUERIES
 from retrieval.ui.examples import EXAMPLES, OPENING
 from tests.support import PLATES, crops, zipped
-from tests.ui.support import download, expect_query, start_private_gallery, toy_photo, upload
+from tests.ui.support import download, expect_query, start_private_gallery, toy_photo
 
 HOSTILE = "=1+1 <img src=x onerror=alert(1)> **bold** [link](x) :red[x]"
 
@@ -162,7 +162,7 @@ def test_names_stay_plain_text(arrive, site):
     assert not visit.page.locator("img[src=x], a[href=x]").count()
     visit.press(visit.page.get_by_role("dialog").get_by_label("Close"))
 
-    upload(visit, f"{HOSTILE}.jpg", b"no photo")
+    visit.upload(f"{HOSTILE}.jpg", b"no photo")
     expect(visit.page.get_by_role("alert")).to_contain_text(f"{HOSTILE}.jpg: not an image")
 
 

@@ -14,7 +14,6 @@ from tests.ui.support import (
     toy_photo,
     toy_photos,
     toy_plate,
-    upload,
 )
 
 RELEASED_CLASSIC = (
@@ -72,7 +71,7 @@ def test_back_from_a_gallery_photo_keeps_the_page_and_the_filter(arrive, site):
 def test_back_and_forward_keep_uploads_and_a_reload_says_that_it_cannot(arrive):
     visit = arrive()
     for name in ("day", "night"):
-        upload(visit, f"{name}.webp", (DEMO_QUERIES / EXAMPLES[name].path).read_bytes())
+        visit.upload(f"{name}.webp", (DEMO_QUERIES / EXAMPLES[name].path).read_bytes())
     visit.click("Crop")
     for move, name in ((visit.back, "night"), (visit.back, "day"), (visit.forward, "night")):
         move()

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import PATIENCE
+from retrieval.ui.view import Page
 from tests.ui.support import choose
 
 STEPS_A_PAGE = 3
@@ -65,9 +66,9 @@ def actions(visit, rng):
             "tab": page.get_by_role("tab", selected=False),
             "photo": page.locator("button.card"),
             "cell": page.locator(".heat [aria-current=false]"),
-            "listed query": page.locator(".changes button"),
             "pin": visit.button("Pin as baseline").and_(page.locator(":enabled")),
-            "compare": page.get_by_text("Compare with classic", exact=True),
+            "toggle": page.get_by_test_id("stCheckbox").locator("p:visible"),
+            "offer": page.locator("button[data-pick]:not(.card, .heat *, [aria-pressed=true]):visible"),
             "next page": page.get_by_role("button", name="Next page", disabled=False),
         }
     found = {name: press_one(each) for name, each in targets.items() if each.count()}
@@ -85,7 +86,7 @@ def actions(visit, rng):
 
 def walk(visit, rng):
     """Take a step, and yield its name."""
-    for title in rng.sample(["Search", "Tune", "Gallery", "Characters"], 4):
+    for title in rng.sample([page.heading for page in Page], len(Page)):
         if visit.page.get_by_role("dialog").count():
             actions(visit, rng)["close"]()
             yield "close"

@@ -13,6 +13,7 @@ from retrieval.photos import load_photo
 from retrieval.ui import charts, locks, uploads
 from retrieval.ui.blocks import block, problems_shown
 from retrieval.ui.limits import check_upload
+from retrieval.ui.plate_pictures import plate_picture
 from retrieval.ui.queries import Kind, QueryPhoto
 from retrieval.ui.view import Source
 from retrieval.ui.visitor import Visitor
@@ -79,7 +80,7 @@ def _plate(photo: QueryPhoto, plate: int | None, model: Model, k: int) -> None:
     plates = photo.query.plates[plate or 0 :]
     if plate and not plates:
         raise PhotoError(f"{photo.name}: no such plate")
-    reading = read_plate(model, photo.plate_picture(plate or 0), k, photo.name)
+    reading = read_plate(model, plate_picture(photo.query, plate or 0), k, photo.name)
     block("cut", reading=reading, plates=plates)
     block("votes", characters=list(zip(reading.cut.characters, reading.predictions, strict=True)))
 

@@ -92,7 +92,7 @@ def show_auto_tune(visitor: Visitor, evaluator: Evaluator) -> None:
         return
     work = partial(auto_tune, evaluator.query_set, start)
     if not (tuned := computed(visitor, "Auto-tune", evaluator.tuned, start, work)):
-        st.caption("Its progress is at the top of the page, and its result will appear here.")
+        st.caption("Its result will appear here.")
         return
     changes = [
         (title_of(name), getattr(start, name), value)
