@@ -24,12 +24,12 @@ def show_downloads(visitor: Visitor, finding: Finding) -> None:
             for title, places in _lists(finding).items():
                 as_csv, as_json = partial(_to_csv, finding, places), partial(_to_json, finding, places, query)
                 st.download_button(f"{title} as CSV", as_csv, "results.csv", "text/csv", on_click="ignore")
+                st.download_button(
+                    f"{title} as JSON", as_json, "results.json", "application/json", on_click="ignore"
+                )
             if finding.photo and finding.answer.results:
                 st.button(
                     "The rankings as a picture", on_click=lambda: visitor.change(figure=Figure.RANKINGS)
-                )
-                st.download_button(
-                    f"{title} as JSON", as_json, "results.json", "application/json", on_click="ignore"
                 )
         controls.show_share(visitor)
 
