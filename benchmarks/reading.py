@@ -3,7 +3,7 @@
     python -m benchmarks.reading FOLDER ... [--boxes CSV] [--peer]
 
 A reading is exact if the first plate is called a plate and spells the label, with O/0 and I/1 merged. A photo
-in the folder NONE is right if nothing is called a plate.
+in the folder NONE is right if nothing is called a plate. The time leaves out decoding and other text.
 """
 
 import argparse

@@ -7,12 +7,13 @@ from itertools import product
 import numpy as np
 
 from retrieval.arrays import Floats, Integers, Mask
-from retrieval.reading.formats import ALPHABET, TWINS, Formats
+from retrieval.reading.formats import ALPHABET, MARKS, TWINS, Formats
 from retrieval.reading.readings import LONGEST, UNREAD, Reading
 
 _MOST_UNDECIDED = 4  # places that are tried both with and without a character; each doubles the work
 _NEGLIGIBLE = 1e-4  # a likelihood that no format can make up for
 _LEAST_READ = 0.25  # a glyph whose likeliest symbol is less likely than this stays unread
+_LEAST_MARK = 0.1  # the same for a mark, whose probability some thirty others of its format thin out
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +56,8 @@ class Posterior:
         """The likeliest text. `others`, (places,), says which glyph the alphabet's last symbol is."""
         characters = Reading.weigh(ALPHABET, self.marginals[self.best]).naming(others[self.best]).characters
         codes, probabilities = characters["codes"], characters["probabilities"]
-        is_faint = (probabilities[:, 0] < _LEAST_READ) & (codes[:, 0] != UNREAD)
+        least = np.where(np.isin(codes[:, 0], MARKS), _LEAST_MARK, _LEAST_READ)
+        is_faint = (probabilities[:, 0] < least) & (codes[:, 0] != UNREAD)
         for values, unread in ((codes, UNREAD), (probabilities, 0)):  # the guesses stay as alternatives
             values[is_faint] = np.insert(values[is_faint, :-1], 0, unread, axis=1)
         return Reading(characters)
