@@ -8,7 +8,7 @@ import numpy as np
 from retrieval.arrays import Floats, Integers, Mask
 from retrieval.features.regions import bounds, corners_of, extent, frame, homography, project
 from retrieval.reading.locator import Location
-from retrieval.reading.rows import find_gaps, find_rows, find_runs, slope, without_captions
+from retrieval.reading.rows import find_gaps, find_rows, find_runs, quantile, slope, without_captions
 
 _WEAK = 0.55  # a box that scores under this share of the plate's better ones is left to the recogniser
 _MARGINS = (0.3, 0.8)  # in heights: a row is read up to the plate's edge, for a character that has no box
@@ -41,7 +41,7 @@ class Layout:
         upright = np.flatnonzero((boxes[:, 2:] - boxes[:, :2] > 0.5).all(axis=1))
         if not len(upright):
             return cls.of_line(location.corners, _USUAL_MARGIN)
-        strong = upright[scores[upright] >= _WEAK * np.quantile(scores[upright], 0.75)]
+        strong = upright[scores[upright] >= _WEAK * quantile(scores[upright], 0.75)]
         tilt = slope(boxes[strong])
         to_plate = np.array([[1, 0, 0], [-tilt, 1, 0], [0, 0, 1]]) @ to_plate
         boxes = bounds(project(location.characters, to_plate))
@@ -85,7 +85,7 @@ class Layout:
     def pitch(self) -> float:
         """The usual distance between the positions of two neighbours."""
         length = self.aspects.sum()
-        usual = np.median(np.diff(self.positions)) * length if len(self.boxes) > 2 else _USUAL_PITCH
+        usual = quantile(np.diff(self.positions)) * length if len(self.boxes) > 2 else _USUAL_PITCH
         return float(np.clip(usual, _USUAL_PITCH / 2, _USUAL_PITCH * 2) / length)
 
     def characters(self, positions: Floats, numbers: Integers, separated: Floats) -> tuple[Floats, Mask]:
@@ -123,7 +123,7 @@ def _photo_edges(corners: Floats, photo_size: tuple[int, ...]) -> Floats:
 
 def _piece(run: Floats, row: Floats, plate_edges: Floats, photo_edges: Floats) -> list[float]:
     """A box around a run's boxes, with margins that stop halfway to the next character of its row."""
-    ends, (top, bottom) = np.array([run[:, 0].min(), run[:, 2].max()]), np.median(run[:, 1::2], axis=0)
+    ends, top, bottom = np.array([run[:, 0].min(), run[:, 2].max()]), quantile(run[:, 1]), quantile(run[:, 3])
     to_plate, to_photo = ((edges - ends) * (-1, 1) / (bottom - top) for edges in (plate_edges, photo_edges))
     margins = np.maximum(to_plate.clip(*_MARGINS), to_photo * (to_photo < _CUT_OFF)) * (bottom - top)
     middles = row[:, ::2].mean(axis=1)

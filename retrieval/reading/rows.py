@@ -18,15 +18,20 @@ _LEAST_ROW = 0.56  # against the main row: a row of half its height must score 0
 _SIZE_POWER = 0.3
 
 
+def quantile(values: Floats, share: float = 0.5) -> float:
+    """A quantile, by default the median. NumPy's own takes far longer on a plate's few values."""
+    return float(np.interp(share * (len(values) - 1), np.arange(len(values)), np.sort(values)))
+
+
 def slope(boxes: Floats) -> float:
     """The tilt that the rows still have: the median over close pairs of tall characters."""
     centres, heights = (boxes[:, :2] + boxes[:, 2:]) / 2, boxes[:, 3] - boxes[:, 1]
     across, down = (centres[:, None] - centres).transpose(2, 0, 1)
-    is_tall = heights > 0.85 * np.quantile(heights, 0.75)
+    is_tall = heights > 0.85 * quantile(heights, 0.75)
     beside = (
         is_tall & is_tall[:, None] & (np.abs(across / heights - 1.3) < 0.8) & (np.abs(down) < 0.5 * heights)
     )
-    return float(np.median(down[beside] / across[beside])) if beside.sum() > 2 else 0.0
+    return quantile(down[beside] / across[beside]) if beside.sum() > 2 else 0.0
 
 
 def find_rows(boxes: Floats, members: list[int]) -> list[list[int]]:
@@ -45,7 +50,9 @@ def find_rows(boxes: Floats, members: list[int]) -> list[list[int]]:
 
 def without_captions(rows: list[list[int]], boxes: Floats, scores: Floats) -> list[list[int]]:
     """Leave out rows that are both smaller and less sure than the main one: state names and stickers."""
-    heights = np.array([np.median(boxes[row, 3] - boxes[row, 1]) for row in rows])
+    if len(rows) == 1:
+        return rows
+    heights = np.array([quantile(boxes[row, 3] - boxes[row, 1]) for row in rows])
     means = np.array([scores[row].mean() for row in rows])
     main = int(np.argmax(heights * [scores[row].sum() for row in rows]))
     strengths = means / means[main] * np.minimum(heights / heights[main], 1) ** _SIZE_POWER
@@ -79,8 +86,8 @@ def find_gaps(boxes: Floats, separated: Floats) -> Mask:
     """
     if len(boxes) < 2:
         return np.zeros(len(boxes), bool)
-    widths, height = boxes[:, 2] - boxes[:, 0], np.median(boxes[:, 3] - boxes[:, 1])
-    widths = np.maximum(widths, np.median(widths))
+    widths, height = boxes[:, 2] - boxes[:, 0], quantile(boxes[:, 3] - boxes[:, 1])
+    widths = np.maximum(widths, quantile(widths))
     spaces = np.diff(boxes[:, ::2].mean(axis=1)) - (widths[1:] + widths[:-1]) / 2
-    usual = np.clip(np.quantile(boxes[1:, 0] - boxes[:-1, 2], 0.3), 0, 0.25 * height)
+    usual = np.clip(quantile(boxes[1:, 0] - boxes[:-1, 2], 0.3), 0, 0.25 * height)
     return np.concatenate([[False], spaces - usual > (_GAP - _SEPARATOR * separated) * height])
