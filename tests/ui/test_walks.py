@@ -1,16 +1,23 @@
 """Seeded random walks over every page. After each step, the address alone must give the same view."""
 
+import json
 import random
 import time
+from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import PATIENCE
-from retrieval.ui.view import Page
+from retrieval import DEFAULT
+from retrieval.ui.examples import OPENING
+from retrieval.ui.links import read_view
+from retrieval.ui.queries import Kind, QueryName
+from retrieval.ui.view import Page, View
 from tests.ui.support import choose
 
 STEPS_A_PAGE = 3
+START = View(query=QueryName(Kind.EXAMPLE, OPENING), settings=DEFAULT)
 
 _SHOWN = r"""() => {
     const all = (selector, read) => [...document.querySelectorAll(selector)].map(read);
@@ -35,10 +42,12 @@ def expect_shown(visit, expected):
 
 def actions(visit, rng):
     """By name, what can be done on the page as it stands. Each changes the view."""
-    page = visit.page
+    page, view = visit.page, read_view(dict(parse_qsl(urlsplit(visit.page.url).query)), START)
 
     def press_one(targets):
-        return lambda: visit.press(targets.nth(rng.randrange(targets.count())))
+        picks = targets.evaluate_all("targets => targets.map(target => target.dataset.pick)")
+        places = [n for n, pick in enumerate(picks) if not pick or view.replace(**json.loads(pick)) != view]
+        return places and (lambda: visit.press(targets.nth(rng.choice(places))))
 
     def slide():
         slider = sliders.nth(rng.randrange(sliders.count()))
@@ -68,10 +77,10 @@ def actions(visit, rng):
             "cell": page.locator(".heat [aria-current=false]"),
             "pin": visit.button("Pin as baseline").and_(page.locator(":enabled")),
             "toggle": page.get_by_test_id("stCheckbox").locator("p:visible"),
-            "offer": page.locator("button[data-pick]:not(.card, .heat *, [aria-pressed=true]):visible"),
+            "offer": page.locator("button[data-pick]:not(.card, .heat *):visible"),
             "next page": page.get_by_role("button", name="Next page", disabled=False),
         }
-    found = {name: press_one(each) for name, each in targets.items() if each.count()}
+    found = {name: action for name, each in targets.items() if (action := press_one(each))}
     if "close" not in found:
         boxes = [
             title
