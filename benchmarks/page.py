@@ -34,13 +34,14 @@ TARGETS = {
 VISITORS = 8
 
 _POSITIONS = (0.9, 0.1, 0.7, 0.3, 0.8, 0.4, 0.6)
-# Where a slider happens to change nothing, the clock stops once the run has ended and rewritten the link.
+# Where a slider happens to change nothing, the clock stops once the run has ended and drawn the footer.
 _STOPWATCH = """selector => {
     const shown = () => [...document.querySelectorAll(selector)].at(-1)?.outerHTML;
-    const [before, link] = [shown(), location.search];
+    const drawn = () => document.querySelector('.block footer')?.dataset.address;
+    const [before, address] = [shown(), drawn()];
     const isIdle = () => document.querySelector('[data-test-script-state=notRunning]');
     window.stopwatch = new Promise(resolve => addEventListener('pointerup', release => {
-        const look = () => shown() !== before || (location.search !== link && isIdle())
+        const look = () => shown() !== before || (drawn() !== address && isIdle())
             ? setTimeout(() => resolve(performance.now() - release.timeStamp))
             : requestAnimationFrame(look);
         requestAnimationFrame(look);

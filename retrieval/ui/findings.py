@@ -45,7 +45,7 @@ class Finding:
             view.by_time,
         )
 
-    @property
+    @cached_property
     def label(self) -> str | None:
         """A photo is filed under one plate, so its label says nothing of a search for another."""
         if self.given_label or not (self.photo and self.photo.label):
