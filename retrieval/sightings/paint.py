@@ -18,6 +18,7 @@ from retrieval.photos import fit
 COLOURS = ("", "red", "yellow", "green", "blue", "white", "grey", "black")
 _NEIGHBOURS = {"red yellow", "yellow green", "green blue", "white grey", "grey black"}  # shade can swap these
 _NEIGHBOURS |= {"yellow white", "yellow grey"}  # and a sodium lamp these
+_NEIGHBOURS |= {"green black", "blue black"}  # dark paint loses its colour in dull light
 _HUE_STARTS = (60, 110, 205, 320)  # in Lab's circle: yellow, green, blue, and red again
 
 _SIDE, _FEWEST_PIXELS = 96, 30
