@@ -6,7 +6,7 @@ import numpy as np
 
 from retrieval.arrays import Array, Floats, Integers, Mask
 from retrieval.reading.formats import MARKS
-from retrieval.reading.readings import ALTERNATIVES, CHARACTER, LONGEST, Reading, lengths_of
+from retrieval.reading.readings import ALTERNATIVES, CHARACTER, LONGEST, UNREAD, Reading, lengths_of
 
 _MARK_SHARE = 0.25  # a reader drops a format's mark far more often than it invents one
 _CODE_BITS = 21  # enough for any code point
@@ -28,9 +28,9 @@ def pool_runs(characters: Array, gaps: Mask, sizes: Integers) -> tuple[Array, Ma
     owners, lengths = np.repeat(np.arange(len(sizes)), sizes), lengths_of(characters)
     weights = characters["probabilities"][..., 0].sum(axis=1, dtype=float) / np.maximum(lengths, 1) + 1e-3
     is_marked = np.isin(characters["codes"][:, 0, 0], MARKS)
-    has_mark = (np.bincount(owners, weights * is_marked) >= _MARK_SHARE * np.bincount(owners, weights))[
-        owners
-    ]
+    has_start = characters["codes"][:, 0, 0] != UNREAD  # an unread first glyph may be a mark or not
+    marked, started = (np.bincount(owners, weights * which) for which in (is_marked, has_start))
+    has_mark = ((marked > 0) & (marked >= _MARK_SHARE * started))[owners]
     ballots = np.zeros((len(sizes), LONGEST + 1))
     np.add.at(ballots, (owners, lengths), weights * (is_marked == has_mark))
     length = ballots.argmax(axis=1)[owners]
