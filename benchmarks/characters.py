@@ -59,7 +59,7 @@ def measure(model: Model, test: Plates) -> dict[str, float]:
     start = time.process_time()
     texts, characters = read_all(model, test)
     middle = time.process_time()
-    model.classify(characters)
+    predictions = model.classify(characters)
     end = time.process_time()
     pairs = [(text, label) for text, (_, label) in zip(texts, test, strict=True)]
     right = sum(sum(map(str.__eq__, text, label)) for text, label in pairs if len(text) == len(label))
@@ -70,6 +70,7 @@ def measure(model: Model, test: Plates) -> dict[str, float]:
         "characters_right": right / sum(len(label) for _, label in pairs),
         "plates_right": mean(text == label for text, label in pairs),
         "plates_right_folded": mean(np.array_equal(_folded(text), _folded(label)) for text, label in pairs),
+        "characters_far": sum(each.is_far for each in predictions) / max(len(predictions), 1),
         "plate_ms": 1000 * (middle - start) / len(test),
         "character_ms": 1000 * (end - middle) / max(len(characters), 1),
     }

@@ -4,13 +4,14 @@ import csv
 import json
 import re
 
+import numpy as np
 from playwright.sync_api import expect
 
 from benchmarks.page import wrong_answers
 from retrieval import CLASSIC, DEFAULT, Settings, Stage, Verdict
 from retrieval.locations import DEMO_QUERIES
 from retrieval.ui.examples import EXAMPLES, OPENING
-from tests.support import PLATES, crops, zipped
+from tests.support import PLATES, crops, encode, zipped
 from tests.ui.support import download, expect_query, start_private_gallery, toy_photo
 
 HOSTILE = "=1+1 <img src=x onerror=alert(1)> **bold** [link](x) :red[x]"
@@ -147,6 +148,9 @@ def test_characters_are_cut_and_voted_on(arrive):
     visit.slide("Neighbours (k)", 0)
     expect(visit.page.locator(".neighbours figure")).to_have_count(len(plate))
     visit.button("Your character").click()
+    chessboard = np.kron(np.indices((5, 5)).sum(axis=0) % 2, np.full((9, 9), 255)).astype(np.uint8)
+    visit.choose_file("board.png", encode(chessboard, "PNG"))
+    expect(visit.page.locator(".votes .far")).to_contain_text("Far from every sample")
     visit.choose_file("empty.png", b"no picture")
     expect(visit.page.get_by_role("alert")).to_contain_text("empty.png: not an image")
 
