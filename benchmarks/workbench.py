@@ -33,10 +33,11 @@ class Split:
     def make(
         cls, folder: Path, work: Path, derived: Iterable[Path] = (), labels: LabelSource = LabelSource.AUTO
     ) -> "Split":
-        """`derived` are folders of altered copies. Their sources are the queries, and not indexed."""
+        """`derived` are more queries. If they are copies of photos here, those are the queries instead."""
         sources = {photo.stem for copies in derived for photo in photos_in(copies)}
         split = cls(work / "gallery", work / "queries", work / "index")
         paths, seen = find_photos(folder), Counter[str]()
+        sources &= {Path(path).stem for path in paths}
         for path, label in zip(paths, label_photos(paths, labels).values, strict=True):
             is_query = Path(path).stem in sources if sources else label is not None and seen[label] % 4 == 1
             seen[label or ""] += 1

@@ -38,14 +38,18 @@ def compare(reading: Reading, rows: Array) -> Comparison:
     agreements = np.take_along_axis(table, places[..., None], axis=2)[..., 0] * paired
 
     is_mark, other_is_mark = _is_mark(query), _is_mark(others)
+    partner_is_mark = np.take_along_axis(other_is_mark, places, axis=1)
     both_sure = np.minimum(_sureness(query), np.take_along_axis(_sureness(others), places, axis=1)) * paired
     # The reader often drops a format's mark or takes it for a letter; only another mark contradicts it.
-    differing = both_sure * (1 - agreements) * (is_mark == np.take_along_axis(other_is_mark, places, axis=1))
+    differing = both_sure * (1 - agreements) * (is_mark == partner_is_mark)
     unpaired, missing = _unpaired(query, others, partners)
     longer = np.maximum(lengths, len(query))
     excused = (is_mark.any() != other_is_mark.any(axis=1)) & (longer > 1)
     moved_gap, is_oddly_spaced = _spacing(reading.gaps[:LONGEST], rows["gaps"], partners)
-    doubts = np.where(is_mark, differing, _WARY * (1 - np.minimum(agreements, both_sure)))
+    # A mark is too fine for the pictures to judge, whichever reading has it.
+    doubts = np.where(
+        is_mark | (partner_is_mark & paired), differing, _WARY * (1 - np.minimum(agreements, both_sure))
+    )
     return Comparison(
         partners=partners,
         agreements=agreements,

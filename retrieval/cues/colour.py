@@ -59,6 +59,6 @@ CUE = Cue(
     help="How much similar colours count.",
     score=_score,
     tables=(COLOURS,),
-    weight=0.1,
+    weight=0.15,
     setting="colour_weight",
 )

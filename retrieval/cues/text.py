@@ -6,7 +6,7 @@ import numpy as np
 
 from retrieval.arrays import Array, Floats, Integers
 from retrieval.choices import Stage
-from retrieval.cues.cue import Cue, Options, Search, trust
+from retrieval.cues.cue import FAINT, Cue, Options, Search, trust
 from retrieval.cues.gallery_plates import GalleryPlates, plate_table
 from retrieval.cues.grams import GRAM, count_grams
 from retrieval.index.description import Description
@@ -14,7 +14,7 @@ from retrieval.index.postings import TfIdf, inverse_frequencies, owners
 from retrieval.index.segment import Segment
 from retrieval.index.store import Index
 from retrieval.index.tables import Table
-from retrieval.reading import Reading
+from retrieval.reading import Plate, Reading
 
 _OTHER_PLATES = 0.6  # how much a query's other plates count, when none has been chosen
 _SMOOTHING = 1.0  # keeps a gram that every plate has from weighing nothing
@@ -43,15 +43,21 @@ def text_scores(search: Search) -> TextScores:
     grams, numbers = search.query.rows(GRAMS), [search.plate] if search.is_picked else range(len(plates))
     cosines = {number: gram_cosines(search.index, grams[grams["plate"] == number]) for number in numbers}
     weights = {
-        n: float(trust(plates[n].probability))
-        * plates[n].confidence
-        * (1 if n == search.plate else _OTHER_PLATES)
-        for n in numbers
+        number: _weight(plates[number]) * (1 if number == search.plate else _OTHER_PLATES)
+        for number in numbers
     }
     best = np.max([cosines[number] * weights[number] for number in numbers], axis=0)
     scores = gallery.by_photo(best * np.sqrt(gallery.probabilities))
-    scores += _BENEFIT_OF_DOUBT * weights[search.plate] * (1 - gallery.legibility)
+    scores += (
+        _BENEFIT_OF_DOUBT * search.plate_trust * plates[search.plate].confidence * (1 - gallery.legibility)
+    )
     return TextScores(cosines[search.plate], scores)
+
+
+def _weight(plate: Plate) -> float:
+    """A faint line that reads clearly counts by half, as it only adds to plates that read like it."""
+    floor = 0.5 * plate.confidence**4 * (plate.probability >= FAINT)
+    return max(float(trust(plate.probability)), floor) * plate.confidence
 
 
 def gram_cosines(index: Index, grams: Array) -> Floats:

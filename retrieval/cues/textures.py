@@ -18,7 +18,7 @@ from retrieval.features.texture import small_grey
 from retrieval.index.tables import Table
 
 _UNRELATED = 0.4  # a little above two different plates' similarity, for a photo that shows none
-_WORST_CHARACTER = 0.25  # its weight; the others have had their say in the whole plate's similarity
+_WORST_CHARACTER = 0.4  # its weight; the others have had their say in the whole plate's similarity
 _WIDTHS = (12, 24)  # pixels: a plate shows nothing of its characters at the first, and enough at the second
 
 

@@ -8,7 +8,7 @@ from retrieval.arrays import Array, Floats, Integers
 from retrieval.choices import Stage
 from retrieval.cues import appearance, colour, geometry
 from retrieval.cues.alignment import compare
-from retrieval.cues.cue import Search, trust
+from retrieval.cues.cue import FAINT, Search, trust
 from retrieval.cues.gallery_plates import GalleryPlates
 from retrieval.cues.pictures import plate_comparison
 from retrieval.cues.text import counterparts
@@ -21,6 +21,7 @@ from retrieval.settings import DEFAULT
 _EXAMINED = 20  # photos for each query
 _OF_ONE_GROUP = 5  # more photos of one plate add little, and would crowd out its rivals
 _CONSIDERED = 200  # the head of the initial search from which they are taken
+_GROUPED = 0.8  # the least trust in a line that belongs to a group
 _VEHICLE_CUES = (appearance.CUE, geometry.CUE, colour.CUE)
 
 MEASURES = np.dtype(
@@ -28,6 +29,7 @@ MEASURES = np.dtype(
         (name, np.float32)
         for name in (
             "plates",  # from 0 to 1: the trust that both are plates
+            "vouched",  # the same, or more if a faint line reads as a sure plate does
             "legibility",  # the lower of the two readings' confidences
             "agreement",  # the share of characters that agree
             "agreeing",  # their number
@@ -40,6 +42,7 @@ MEASURES = np.dtype(
             "doubtful_glyph",  # the greatest shortfall in that of a character that the readings do not settle
             "worst_glyph",  # the same of any character
             "appearance",
+            "second_appearance",  # of its second most alike photo, or of its only one
             "geometry",
             "colour",
         )
@@ -67,10 +70,16 @@ def gather(scorer: Scorer, groups: Groups) -> list[Evidence]:
         [_examined(search, groups, row) for search, row in zip(scorer.searches, scores, strict=True)]
     )
     vehicles = np.stack([scorer.scores(cue, DEFAULT, photos) for cue in _VEHICLE_CUES], axis=2)
-    return [
-        _by_candidate(search, groups, some[search.candidates[some]], looks[search.candidates[some]])
-        for search, some, looks in zip(scorer.searches, photos, vehicles, strict=True)
-    ]
+    found = []
+    for search, some, looks, everyone in zip(
+        scorer.searches, photos, vehicles, scorer.scores(appearance.CUE, DEFAULT), strict=True
+    ):
+        found.append(
+            _by_candidate(
+                search, groups, some[search.candidates[some]], looks[search.candidates[some]], everyone
+            )
+        )
+    return found
 
 
 def _examined(search: Search, groups: Groups, scores: Floats) -> Integers:
@@ -89,7 +98,9 @@ def _keys(groups: Groups, photos: Integers, plates: Integers) -> Integers:
     return np.where(of_plate >= 0, of_plate, -1 - photos)
 
 
-def _by_candidate(search: Search, groups: Groups, photos: Integers, vehicles: Floats) -> Evidence:
+def _by_candidate(
+    search: Search, groups: Groups, photos: Integers, vehicles: Floats, appearances: Floats
+) -> Evidence:
     """Measure each photo. A candidate takes its likest plate's measures, and its photos' best looks."""
     plates, measures = counterparts(search, photos), np.zeros(len(photos), MEASURES)
     # A photo's look speaks of its main plate alone; another plate in it is another vehicle's.
@@ -104,6 +115,11 @@ def _by_candidate(search: Search, groups: Groups, photos: Integers, vehicles: Fl
     best = measures[np.where(is_member, similarity, -np.inf).argmax(axis=1)] if len(keys) else measures
     for cue, looks in zip(_VEHICLE_CUES, vehicles.T, strict=True):
         best[cue.name] = np.where(is_member & is_main, looks, 0).max(axis=1, initial=0)
+    owners = search.index.cached(GalleryPlates).owners
+    for row, key in zip(best, keys.tolist(), strict=True):
+        members = owners[groups.members(key)] if key >= 0 else photos[:0]
+        second = np.sort(appearances[members[search.candidates[members]]])[-2:-1]
+        row["second_appearance"] = np.clip(second.min(initial=1), 0, row["appearance"])
     return Evidence(np.maximum(keys, -1), photos[firsts], groups.texts_of(plates[firsts]), best)
 
 
@@ -112,12 +128,16 @@ def _compare_plates(search: Search, groups: Groups, plates: Integers) -> Array:
     reading, rows = search.query.plates[search.plate].reading, groups.rows(plates)
     text, pictures = compare(reading, rows), search.cached(plate_comparison).compare(plates)
     shortfalls, measures = pictures.shortfalls, np.zeros(len(plates), MEASURES)
-    measures["plates"] = search.plate_trust * trust(rows["probability"])
+    their_trust = np.maximum(trust(rows["probability"]), _GROUPED * (groups.of_plate[plates] >= 0))
+    measures["plates"] = search.plate_trust * their_trust
+    # A line that reads as a sure plate does is that plate, however faint it looks.
+    is_vouched = (search.plate_probability >= FAINT) & (their_trust == 1)
+    measures["vouched"] = np.maximum(measures["plates"], is_vouched * text.score**2)
     measures["legibility"] = np.minimum(confidences(rows), reading.confidence)
     measures["agreement"], measures["agreeing"] = text.score, text.agreements.sum(axis=1)
     measures["conflict"], measures["moved_gap"] = text.conflict, text.moved_gap
     measures["missing"], measures["unread"] = text.missing, text.unread.sum(axis=1)
-    measures["picture_trust"] = picture_trust(search) * trust(rows["probability"])
+    measures["picture_trust"] = picture_trust(search) * their_trust
     measures["picture"] = pictures.whole.mean(axis=1)
     measures["doubtful_glyph"] = (shortfalls * text.doubts).max(axis=1, initial=0)
     measures["worst_glyph"] = shortfalls.max(axis=1, initial=0)

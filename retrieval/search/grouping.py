@@ -7,7 +7,7 @@ import numpy as np
 
 from retrieval.arrays import Array, Integers, Mask
 from retrieval.cues.alignment import compare
-from retrieval.cues.cue import Search
+from retrieval.cues.cue import FAINT, Search
 from retrieval.cues.gallery_plates import GalleryPlates, plate_table
 from retrieval.cues.text import text_scores
 from retrieval.index.segment import Segment
@@ -15,13 +15,15 @@ from retrieval.index.store import Index
 from retrieval.index.tables import PLATES, Table
 from retrieval.progress import Progress, silent
 from retrieval.reading.formats import MARKS
-from retrieval.reading.readings import FOLDED, LONGEST, fold, lengths_of
+from retrieval.reading.plates import LEGIBLE
+from retrieval.reading.readings import FOLDED, LONGEST, UNREAD, fold, lengths_of
 from retrieval.search.evidence import gather
 from retrieval.search.groups import Groups
 from retrieval.search.probability import LEAST_AGREEMENT, Model, shipped_model
 from retrieval.search.scorer import Scorer
 from retrieval.workers import in_parallel
 
+_MARKS_OR_UNREAD = "".join(map(chr, (*MARKS, UNREAD)))
 _SURE = 0.8  # readings that are equal, with every character this likely, need no closer comparison
 _SHORTEST = 4  # a shorter reading may well be a part of different plates
 _NEAREST = 12  # readings that are tried before a plate is given a whole search
@@ -31,7 +33,8 @@ _SEARCHES_AT_OPENING = 300  # a few seconds' worth, for an index that has no gro
 
 def groups_of(index: Index) -> Groups:
     """The index's groups. Plates that it has none stored for are grouped now; use `index.cached`."""
-    return Groups(index, assign_groups(index, _stored(index), shipped_model(), most=_SEARCHES_AT_OPENING))
+    identifiers = assign_groups(index, _stored(index), shipped_model(), most=_SEARCHES_AT_OPENING)
+    return Groups(index, with_faint_plates(index, identifiers))
 
 
 def assign_groups(
@@ -76,6 +79,31 @@ def by_equal_readings(index: Index, stored: Integers) -> Integers:
     return np.where((stored == 0) & index.cached(GalleryPlates).is_plate, new, stored).astype(stored.dtype)
 
 
+def with_faint_plates(index: Index, identifiers: Integers) -> Integers:
+    """Add the lines that hardly look like plates, as at night, but read just as one group's plate does."""
+    plates = index.cached(GalleryPlates)
+    faint = np.flatnonzero(
+        ~plates.is_plate & (plates.probabilities >= FAINT) & (plates.confidences >= LEGIBLE)
+    )
+    bodies = {plate: body for plate in faint.tolist() if len(body := _body(plates.texts[plate])) >= _SHORTEST}
+    if not bodies:
+        return identifiers
+    holders: dict[str, set[int]] = {body: set() for body in bodies.values()}
+    for text, identifier in zip(plates.texts, identifiers.tolist(), strict=True):
+        if identifier and (body := _body(text)) in holders:
+            holders[body].add(identifier)
+    extended = identifiers.copy()
+    for plate, body in bodies.items():
+        if len(holders[body]) == 1:
+            (extended[plate],) = holders[body]
+    return extended
+
+
+def _body(text: str) -> str:
+    """A text without the mark that it starts with, read or not, and with O/0 and I/1 merged."""
+    return text.lstrip(_MARKS_OR_UNREAD).translate(FOLDED)
+
+
 def _keys(segment: Segment) -> tuple[Array, Mask]:
     """For each plate, a value that is equal where readings and their gaps are; and whether it is sure."""
     rows = segment.cached(plate_table)[0]
@@ -92,8 +120,8 @@ def _stands_alone(index: Index, plates: Integers) -> Mask:
 
     Most plates are, and sparing them a search keeps the time of grouping in step with the gallery's size.
     """
-    own, table = index.cached(GalleryPlates).texts, dict.fromkeys(MARKS.tolist()) | FOLDED
-    texts = [own[plate].translate(table) for plate in plates.tolist()]
+    own = index.cached(GalleryPlates).texts
+    texts = [_body(own[plate]) for plate in plates.tolist()]
     # Two texts within one edit of each other are equal once each has lost at most one character.
     variants = [{text[:place] + text[place + 1 :] for place in range(len(text) + 1)} for text in texts]
     counts, lengths = Counter(chain.from_iterable(variants)), np.array(list(map(len, texts)))

@@ -44,7 +44,7 @@ def _idle_expansion(settings: Settings, outcome: Outcome) -> str | None:
     if not settings.expansion:
         return "The expansion is off."
     if not outcome.neighbour_weights.any():
-        return "None of the best photos is likely to show this plate, so none joins the query."
+        return "There is no other photo to join the query."
     reranked, final = outcome.stages[Stage.RERANK], outcome.stages[Stage.EXPANSION]
     if settings.expansion_weight and final.shares[EXPANSION].max() < _NOTICEABLE:
         return "The best photos' plates have no other photos to bring along."

@@ -24,6 +24,7 @@ MATCH = 0.8
 LIKELY = 0.75
 LEAST_AGREEMENT = 0.5  # a match must also read as the query does, in at least this share of its characters
 
+_CHANCE = 0.4  # different plates agree in up to this share of their characters
 _FULL_LEAD = 0.25  # a greater lead says no more
 _FULL_SHORTFALL = 1.5  # nor does a greater shortfall
 
@@ -36,7 +37,8 @@ class Model:
         """Each candidate's probability, and whether it is a match."""
         probabilities: Floats = np.ones(len(evidence.measures))
         for factor, terms in FACTORS.items():
-            logits = sum(self.weights[factor][name] * term for name, term in terms(evidence.measures).items())
+            weights = self.weights[factor]  # a term that has not been fitted yet has none
+            logits = sum(weights.get(name, 0) * term for name, term in terms(evidence.measures).items())
             probabilities *= 0.5 + 0.5 * np.tanh(np.asarray(logits) / 2)
         probabilities = _exclusive(probabilities, evidence.texts)
         reads_alike = (evidence.measures["agreement"] >= LEAST_AGREEMENT) & (evidence.groups >= 0)
@@ -57,12 +59,13 @@ def near_terms(measures: Array) -> dict[str, Floats]:
     return {
         "constant": np.ones(len(measures)),
         "both legible": legible * vehicle,
-        "share of characters that agree": plates * np.maximum(agreement - 0.4, 0),  # chance gives up to 0.4
+        "share of characters that agree": measures["vouched"] * np.maximum(agreement - _CHANCE, 0),
         "all characters agree": legible * agreement**4 * np.exp(-2 * measures["conflict"]),
         "characters that differ, after the first": legible * np.clip(differing - 1, 0, 3),
         "similar pictures": measures["picture_trust"] * (measures["picture"] - 0.5),
         "appearance": vehicle * measures["appearance"],
         "lead in appearance": vehicle * _lead(measures["appearance"]),
+        "lead in a second photo's appearance": vehicle * _lead(measures["second_appearance"]),
         "geometry": vehicle * measures["geometry"],
         "lead in geometry": vehicle * _lead(measures["geometry"]),
         "colour": vehicle * measures["colour"],

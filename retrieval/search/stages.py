@@ -19,7 +19,7 @@ from retrieval.settings import Settings
 EXPANSION = "expansion"
 """The name of the share that the neighbours add."""
 
-_NEGLIGIBLE = 0.005  # the probability below which a photo does not join the query
+_NEGLIGIBLE = 0.001  # smaller probabilities are too rough to choose between neighbours
 _FULL_LIFT = 0.97  # just short of the neighbour, so that the lifted photos keep their order
 _PLAIN_SHARPNESS = 10  # the sharpness at which weights are in proportion to the probabilities
 
@@ -89,8 +89,7 @@ def choose_neighbours(scorer: Scorer, settings: Settings, reranked: Scored) -> t
     weights = np.take_along_axis(scorer.candidates, neighbours, axis=1).astype(np.float32)
     if settings.sharpness and neighbours.size:
         probabilities = np.take_along_axis(scorer.cached(_probabilities), neighbours, axis=1)
-        probabilities[probabilities < _NEGLIGIBLE] = 0
-        shares = probabilities / np.maximum(probabilities.max(axis=1, keepdims=True), _NEGLIGIBLE)
+        shares = (probabilities + _NEGLIGIBLE) / (probabilities.max(axis=1, keepdims=True) + _NEGLIGIBLE)
         weights *= shares ** (settings.sharpness / _PLAIN_SHARPNESS)
     return neighbours, weights
 

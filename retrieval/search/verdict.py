@@ -6,7 +6,7 @@ import numpy as np
 
 from retrieval.arrays import Array, Floats, Mask
 from retrieval.choices import Verdict
-from retrieval.cues.cue import Search
+from retrieval.cues.cue import FAINT, Search
 from retrieval.cues.gallery_plates import GalleryPlates
 from retrieval.reading.plates import CLEAR, PLATE_LIKE
 from retrieval.search.evidence import Evidence, gather
@@ -43,7 +43,7 @@ def judge(search: Search, groups: Groups, evidence: Evidence, model: Model) -> J
         probabilities[photos] = np.maximum(probabilities[photos], chance)
         matches[photos] |= is_match
     probabilities *= search.candidates
-    matches &= search.candidates & (search.plate_probability >= PLATE_LIKE)
+    matches &= search.candidates & (search.plate_probability >= FAINT)
     likely = (probabilities >= LIKELY) & ~matches
     verdict = _verdict(search, matches, likely, evidence.measures)
     return Judgement(verdict, probabilities, matches, likely)

@@ -2,8 +2,10 @@
 
     python -m tools.probability SET[,DERIVED...] ...
 
-A SET is a folder of `<plate>/<photo>`; a DERIVED folder holds altered copies of some of its photos, under
-their names. The figures are printed for the final weights, and for weights fitted with each set left out.
+A SET is a folder of `<plate>/<photo>`; a DERIVED folder holds more queries: other photos, or altered copies
+under the same names.
+
+The figures are printed for the final weights, and for weights fitted with each set left out.
 """
 
 import argparse
@@ -35,8 +37,17 @@ def fit_and_report(sets: list[PhotoSet]) -> Model:
         bands.append(calibration(examples, left_out))
     print_table("Decisions", ("Queries", "Weights", *figures), sorted(rows))
     totals = zip(pairwise(BANDS), sum(bands[1:], bands[0]).tolist(), strict=True)
-    shares = [(f"{low} to {min(high, 1)}", pairs, right / pairs) for (low, high), (pairs, right) in totals]
-    print_table("Pairs of left-out sets", ("Probability", "Pairs", "Share right"), shares)
+    shares = [
+        (
+            f"{low} to {min(high, 1)}",
+            right + wrong,
+            right / (right + wrong),
+            right / (right + wrong + strangers / 2),
+        )
+        for (low, high), (right, wrong, strangers) in totals
+    ]
+    headers = ("Probability", "Pairs", "Share right", "If a third of the queries are strangers")
+    print_table("Pairs of left-out sets", headers, shares)
     return final
 
 

@@ -2,17 +2,17 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
+from retrieval.arrays import Integers
 from retrieval.search.probability import FACTORS, LEAST_AGREEMENT, Model
 from retrieval.search.verdict import judge
 from tools.probability.sets import AS_IT_IS, GLYPH_UNREAD, STRANGER, TWIN, Example
 
 # Most searches are for a plate that the gallery holds, in a script that the reader knows.
-_VARIANT_WEIGHTS = {AS_IT_IS: 1.0, STRANGER: 0.15, GLYPH_UNREAD: 0.1, TWIN: 0.1}
+_VARIANT_WEIGHTS = {AS_IT_IS: 1.0, STRANGER: 0.1, GLYPH_UNREAD: 0.1, TWIN: 0.15}
 _FEWEST_QUERIES = 40  # a smaller folder does not count as much as a large one
 _REGULARISATION = 0.05  # just enough to keep the weights finite where the examples can be parted perfectly
 BANDS = (0.1, 0.5, 0.9, 1.01)
@@ -64,14 +64,12 @@ def decisions(examples: Sequence[Example], model: Model) -> dict[str, float]:
     return figures | dict(zip(("false alarms", "misled"), np.mean(strangers, axis=0), strict=True))
 
 
-def calibration(examples: Sequence[Example], model: Model) -> np.typing.NDArray[np.int64]:
-    """(bands, 2) how many pairs of a query and a photo fall between two of BANDS, and how many are right."""
-    counts = np.zeros((len(BANDS) - 1, 2), np.int64)
-    for example in (each for each in examples if each.case.variant == AS_IT_IS):
-        chances = judge(
-            example.case.scorer.searches[0], example.groups, example.evidence, model
-        ).probabilities
-        for row, (low, high) in zip(counts, pairwise(BANDS), strict=True):
-            inside = (chances >= low) & (chances < high)
-            row += inside.sum(), (inside & example.case.right).sum()
+def calibration(examples: Sequence[Example], model: Model) -> Integers:
+    """(bands, 3) the pairs of a query and a photo between two of BANDS: right, wrong, and a stranger's."""
+    counts = np.zeros((len(BANDS) - 1, 3), int)
+    for example in (each for each in examples if each.case.variant in (AS_IT_IS, STRANGER)):
+        case = example.case
+        chances = judge(case.scorer.searches[0], example.groups, example.evidence, model).probabilities
+        kinds = np.where(case.right, 0, 2 if case.variant == STRANGER else 1)
+        counts += np.histogram2d(chances, kinds, (BANDS, range(4)))[0].astype(int)
     return counts

@@ -21,7 +21,7 @@ from retrieval.photos import resize
 from retrieval.reading.plates import CLEAR
 from retrieval.reading.readings import Reading
 from retrieval.search.evidence import Evidence, gather
-from retrieval.search.grouping import assign_groups, by_equal_readings
+from retrieval.search.grouping import assign_groups, by_equal_readings, with_faint_plates
 from retrieval.search.groups import Groups
 from retrieval.search.probability import Model
 from retrieval.search.scorer import Scorer
@@ -30,6 +30,7 @@ from retrieval.workers import in_parallel
 AS_IT_IS, STRANGER, GLYPH_UNREAD, TWIN = "as it is", "stranger", "glyph unread", "twin"
 _UNREAD = Reading.certain("?").characters[0]
 _TWIN_READINGS = (0.55, 0.35, 0.1)  # how often its glyph is read, left unread, or misread as the original
+_PARTS = ((0, 1), (0, 0.5), (0.5, 1))  # of the glyph's height that is copied: 6 and 8 differ only in part
 _NEAR = 2  # characters; the plates of a fleet are often so near
 
 
@@ -59,7 +60,7 @@ class PhotoSet:
 
     @classmethod
     def load(cls, folder: Path, derived: list[Path], work: Path) -> "PhotoSet":
-        """Split `<plate>/<photo>` into gallery and queries. `derived` holds altered copies of its photos."""
+        """Split `<plate>/<photo>` into gallery and queries. `derived` holds more queries."""
         split = Split.make(folder, work / folder.name, derived, LabelSource.FOLDER)
         build(split.gallery, split.index, labels=LabelSource.FOLDER)
         gallery, rng, cases = Gallery.open(split.index), np.random.default_rng(0), list[Case]()
@@ -73,7 +74,8 @@ class PhotoSet:
         """With the gallery's plates grouped by a model or, without one, by equal readings alone."""
         index = self.gallery.index
         none = np.zeros(len(index.cached(GalleryPlates).owners), np.uint32)
-        groups = Groups(index, assign_groups(index, none, model) if model else by_equal_readings(index, none))
+        identifiers = assign_groups(index, none, model) if model else by_equal_readings(index, none)
+        groups = Groups(index, with_faint_plates(index, identifiers))
         return list(
             in_parallel(lambda case: Example(case, groups, gather(case.scorer, groups)[0]), self.cases)
         )
@@ -102,10 +104,12 @@ def cases_of(
         if text[source] != text[target] and query.rows(BOXES)["boxes"][0, [source, target]].any(axis=1).all():
             characters = query.plates[0].reading.characters
             read_as = (characters[source], _UNREAD, characters[target])[rng.choice(3, p=_TWIN_READINGS)]
-            yield case(TWIN, _altered(query, source, target, read_as), nothing)
+            yield case(TWIN, _altered(query, source, target, read_as, _PARTS[rng.integers(3)]), nothing)
 
 
-def _altered(query: Description, source: int, target: int, read_as: Array) -> Description:
+def _altered(
+    query: Description, source: int, target: int, read_as: Array, part: tuple[float, float] = (0, 1)
+) -> Description:
     """The query with one character of its first plate copied over another, in its picture and its reading."""
     (first, *others), (picture, *other_pictures) = query.plates, query.plate_pictures
     characters, picture = first.reading.characters.copy(), picture.copy()
@@ -115,7 +119,8 @@ def _altered(query: Description, source: int, target: int, read_as: Array) -> De
         picture[top : bottom + 1, left : right + 1] for left, top, right, bottom in boxes.astype(int)
     )
     if glyph.size and place.size:
-        place[:] = resize(glyph, *place.shape[1::-1])
+        rows = slice(*(round(share * len(place)) for share in part))
+        place[rows] = resize(glyph, *place.shape[1::-1])[rows]
     altered = Description(lambda table: None if table in (PLATES, GRAMS) else query.rows(table))
     altered.plates = [replace(first, reading=replace(first.reading, characters=characters)), *others]
     altered.plate_pictures, altered.thumbnail = [picture, *other_pictures], query.thumbnail
