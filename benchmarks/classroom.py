@@ -10,17 +10,23 @@ import argparse
 import re
 from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from playwright.sync_api import Browser
+from websockets.sync.client import connect
 
 from benchmarks.browser import Visit, chromium, peak_megabytes, serving
+from benchmarks.client import Client
 from benchmarks.memory import LARGE, encoded, scaled
 from benchmarks.workbench import photos_in
 from retrieval.cli.output import print_line
 
 TRIALS = 5
 VISITORS, PHOTOS_EACH = 30, 5
+AT_ONCE = 4  # visitors who upload at the same moment
 STRENGTH = 0.5
 
 
@@ -56,24 +62,43 @@ def demonstrate(browser: Browser, streets: Sequence[Path], pairs: Sequence[Seque
         print_line(f"{query} finds the added photo first in {count} of {TRIALS} trials.")
 
 
-def teach_a_class(browser: Browser, streets: Sequence[Path]) -> None:
+def teach_a_class(streets: Sequence[Path]) -> None:
     """All add the same scenes, as files of their own. Another visitor's would therefore rank at the top."""
     files = [encoded(image, quality=95) for image in scaled(streets, LARGE, PHOTOS_EACH)]
-    with serving(plain=True) as server:
-        visits = []
-        for number in range(VISITORS):
-            visits.append(visit := Visit(browser, server.url, reduced_motion="reduce"))
-            for place, data in enumerate(files):
-                visit.upload(f"visitor-{number}-{place}", data + bytes([number]))
-                visit.add_upload()
-        alone = 0
-        for number, visit in enumerate(visits):
-            visit.switch("Make it harder")
-            make_harder(visit, "Darkness", STRENGTH)
-            owners = set(re.findall(r"visitor-(\d+)", visit.page.content()))
-            alone += owners == {str(number)} and finds_first(visit, f"visitor-{number}-{PHOTOS_EACH - 1}")
+    with serving(plain=True) as server, ExitStack() as sockets, ThreadPoolExecutor(AT_ONCE) as pool:
+        stream = f"{server.url.replace('http', 'ws')}/_stcore/stream"
+        clients = [
+            Client(
+                server.url,
+                sockets.enter_context(
+                    connect(stream, max_size=None, max_queue=None, proxy=None, ping_interval=None)
+                ),
+            )
+            for _ in range(VISITORS)
+        ]
+        list(pool.map(partial(_add_photos, files), range(VISITORS), clients))
+        alone = sum(pool.map(_finds_own_alone, range(VISITORS), clients))
         print_line(f"{alone} of {VISITORS} visitors find their own photo first, and nobody else's.")
         print_line(f"The server peaks at {peak_megabytes(server.process.pid):.0f} MB.")
+
+
+def _add_photos(files: Sequence[bytes], number: int, client: Client) -> None:
+    for place, data in enumerate(files):
+        client.upload(
+            "A plate, a vehicle or a street, as a photo or a video",
+            f"visitor-{number}-{place}",
+            data + bytes([number]),
+        )
+        client.set("Add it to my gallery", trigger_value=True)
+
+
+def _finds_own_alone(number: int, client: Client) -> bool:
+    client.set("Make it harder", bool_value=True)
+    client.set("Darkness", double_array_value={"data": [STRENGTH]})
+    first = re.findall(r'title="([^"]*)"', client.html.split('data-stage="expansion"')[1])[0]
+    owners = set(re.findall(r"visitor-(\d+)", client.html))
+    has_all = f"you have added {PHOTOS_EACH}" in client.html
+    return has_all and owners == {str(number)} and first == f"Your photos/visitor-{number}-{PHOTOS_EACH - 1}"
 
 
 def main() -> None:
@@ -85,11 +110,11 @@ def main() -> None:
     streets = photos_in(arguments.streets)[:TRIALS]
     vehicles = (photos_in(folder) for folder in sorted(arguments.vehicles.iterdir()) if folder.is_dir())
     pairs = [(photos[0], photos[-1]) for photos in vehicles if len(photos) > 1][:TRIALS]
-    with chromium() as browser:
-        if arguments.only != "class":
+    if arguments.only != "class":
+        with chromium() as browser:
             demonstrate(browser, streets, pairs)
-        if arguments.only != "demo":
-            teach_a_class(browser, streets)
+    if arguments.only != "demo":
+        teach_a_class(streets)
 
 
 if __name__ == "__main__":
