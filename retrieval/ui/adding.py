@@ -16,10 +16,10 @@ def show_adding(visitor: Visitor, photo: QueryPhoto) -> None:
     with place_for(is_shown := is_new or bool(visitor.additions)):
         if is_shown:
             with st.container(horizontal=True, vertical_alignment="center", key="adding"):
-                _controls(visitor, photo, is_new)
+                _controls(visitor, is_new)
 
 
-def _controls(visitor: Visitor, photo: QueryPhoto, is_new: bool) -> None:
+def _controls(visitor: Visitor, is_new: bool) -> None:
     token, is_full = visitor.view.query.name, len(visitor.additions) >= MOST_ADDED
     if is_new:
         st.button(
@@ -28,7 +28,6 @@ def _controls(visitor: Visitor, photo: QueryPhoto, is_new: bool) -> None:
             type="primary",
             help="A second photo of this vehicle, or a harder copy of this one, can then find it.",
             on_click=visitor.add_upload,
-            args=(token, photo),
             disabled=is_full,
         )
     elif token in visitor.library.added:

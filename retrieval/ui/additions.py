@@ -1,5 +1,6 @@
 """The photos that a visitor has added to their own view of a gallery. They stay in memory, and are small."""
 
+import gc
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -80,6 +81,7 @@ class Additions:
         if not self._photos:
             return shared
         if not self._library or self._library.shared is not shared:
+            gc.collect()  # a replaced library holds megabytes in reference cycles, and Python seldom looks
             self._library = OwnLibrary(shared, self._photos)
         return self._library
 

@@ -66,8 +66,12 @@ class Visitor:
         gallery = self.library.gallery
         return gallery.within(*self.view.scope) if any(self.view.scope) else gallery
 
-    def add_upload(self, token: str, photo: QueryPhoto) -> None:
-        """Its description takes the place of its file, which may be a hundred times as large."""
+    def add_upload(self) -> None:
+        """Add the query. Its description takes the place of its file, which is many times as large."""
+        token = self.view.query.name
+        if self.view.query.kind is not Kind.UPLOAD or token in self.library.added:  # a second click
+            return
+        photo = self.query_photo()
         self.additions.add(token, photo)
         self.uploads.forget(token)
 

@@ -24,6 +24,7 @@ def bound(
 
     A widget keeps its key, and so the keyboard's focus, while it agrees with the view. Otherwise a new one
     takes its place: Streamlit's way of setting a widget's value is lost if a click cuts the run short.
+    Streamlit keeps the old one's functions for the whole session, so they must hold no library or photo.
     """
     widgets: dict[str, tuple[str, object]] = st.session_state.setdefault("widgets", {})
     if name not in widgets or st.session_state.get(widgets[name][0], _ABSENT) != value:

@@ -78,6 +78,17 @@ def test_a_removed_photo_is_gone_from_memory(shared):
     assert additions.over(shared) is shared
 
 
+def test_no_widget_keeps_a_replaced_library_alive():
+    app, libraries = AppTest.from_file(str(APP), default_timeout=120).run(), []
+    for plate in PLATES[:3]:
+        app.file_uploader[0].upload("mine.jpg", encode(crop(plate))).run()
+        next(button for button in app.button if button.label == "Add it to my gallery").click().run()
+        libraries.append(weakref.ref(app.session_state["visitor"].library))
+    st.cache_resource.clear()
+    gc.collect()
+    assert [library() is None for library in libraries] == [True, True, False]
+
+
 def test_an_added_photo_follows_the_visitor_to_a_gallery_with_other_words(shared, demo):
     additions = with_added(shared, OWN[:1])
     rows = [

@@ -81,10 +81,10 @@ def _examples(visitor: Visitor) -> None:
         "Examples",
         library.examples,
         required=True,
-        format_func=lambda key: library.examples[key].title,
+        format_func={key: example.title for key, example in library.examples.items()}.__getitem__,
         help="Ready-made queries. Any result or gallery photo can be the next query too.",
         wrap=True,
-        **bound("example", current, "default", lambda key: {"query": library.example(key)}),
+        **bound("example", current, "default", lambda key: {"query": names[key][0]}),
     )
 
 
