@@ -36,7 +36,7 @@ def finds_first(visit: Visit, name: str) -> bool:
 
 def make_harder(visit: Visit, title: str, strength: float) -> None:
     with visit.step():
-        visit.slider(title).fill(f"{strength:g}")
+        visit.slide(title, strength)
 
 
 def demonstrate(browser: Browser, streets: Sequence[Path], pairs: Sequence[Sequence[Path]]) -> None:

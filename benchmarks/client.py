@@ -36,7 +36,7 @@ class Client:
         with requests.Session() as http:
             http.trust_env = False  # the server is local, and no proxy is
             token = http.get(f"{self._url}/_stcore/health").cookies["_streamlit_xsrf"]
-            files, headers = {"file": (name, data)}, {"X-Xsrftoken": token}
+            files, headers = {"file": (name, data)}, {"X-Xsrftoken": str(token)}
             http.put(self._url + place.upload_url, files=files, headers=headers).raise_for_status()
         file = {"name": name, "size": len(data), "file_id": place.file_id, "file_urls": place}
         self.set(label, file_uploader_state_value={"uploaded_file_info": [file]})

@@ -16,7 +16,7 @@ from retrieval.errors import SettingsError
 from retrieval.features.regions import axes, extent, frame, grow, is_crop
 from retrieval.photos import resize
 
-USUAL_STRENGTH = 0.7
+USUAL_STRENGTH = 0.6
 """Where the reader starts to fail, and the other cues can still make up for it."""
 
 _NEAR, _FAR = 160, 12  # pixels: a plate gains nothing by being wider, and shows no character at the second

@@ -2,11 +2,14 @@
 
 from typing import NamedTuple
 
+from retrieval.evaluation.alterations import Alterations
+
 
 class Example(NamedTuple):
     title: str
     path: str
     story: str
+    harder: Alterations | None = None  # how the file is altered to give the example
 
 
 EXAMPLES = {
@@ -22,11 +25,12 @@ EXAMPLES = {
     "far": Example(
         "Far away",
         "far/ND08Y71/ND08Y71_006_.webp",
-        "Too far to read for sure. See the stages make up for it.",
+        "This copy is shrunk until it is misread. Below, each stage makes up for some of that.",
+        Alterations(far=0.1),
     ),
     "covered": Example(
         "Covered",
-        "covered/YC543BD/YC543BD_008_.webp",
+        "covered/S23A650/S23A650_006_.webp",
         "Appearance finds one photo, and that photo's plate finds the others.",
     ),
     "pair": Example("Two plates", "pair/YF26A23/YF26A23_014_.webp", "Pick the plate to look for."),
@@ -36,7 +40,7 @@ EXAMPLES = {
 }
 
 OPENING = "far"
-"""Chosen by measurement: its stages differ, and the HOG weight, the LBP weight and each k reorder it."""
+"""Chosen by measurement: its matches are right, each stage improves it, and the sliders reorder it."""
 
 CLEAREST = "crop"
 """The one whose characters are large enough to cut apart."""

@@ -1,6 +1,7 @@
 """A gallery with all that the pages remember about it. Dropping the library drops all of that."""
 
 import time
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from statistics import median
@@ -160,7 +161,11 @@ class Library:
         if kind is Kind.EXAMPLE:
             if name not in self.examples:
                 raise PhotoError(f"{name}: this gallery has no such example.")
-            kind, name = Kind.QUERY if self._has_demo_queries else Kind.PHOTO, self.examples[name].path
+            example = self.examples[name]
+            file = self._describe(
+                QueryName(Kind.QUERY if self._has_demo_queries else Kind.PHOTO, example.path)
+            )
+            return replace(self.alter(file, example.harder, None), source=None) if example.harder else file
         if kind is Kind.PHOTO:
             photo = self.number_of(name)
             return QueryPhoto(

@@ -98,4 +98,4 @@ def demo():
 
 @pytest.fixture(scope="package")
 def opening(demo):
-    return demo.describe(DEMO_QUERIES / EXAMPLES[OPENING].path)
+    return demo.alter(demo.describe(DEMO_QUERIES / EXAMPLES[OPENING].path), EXAMPLES[OPENING].harder)

@@ -21,18 +21,23 @@ def label(name):
     return PurePosixPath(EXAMPLES[name].path).parent.name
 
 
-def test_the_opening_examples_stages_differ_and_end_well(demo, opening):
+def test_the_opening_examples_plate_is_found_and_each_stage_improves_it(demo, opening):
     answer = opening.search()
     assert len({tuple(shown(answer, stage)[: DEFAULT.results]) for stage in Stage}) == len(Stage)
-    initial, _, final = (scores.means()["mAP"] for scores in demo.grade(answer, label(OPENING)).values())
-    assert initial < final
+    initial, reranked, final = (
+        scores.means()["mAP"] for scores in demo.grade(answer, label(OPENING)).values()
+    )
+    assert answer.verdict is Verdict.FOUND
+    assert {result.label for result in answer.matches() + answer.likely()} == {label(OPENING)}
+    assert initial < reranked < final
     assert final >= 0.95
 
 
 @pytest.mark.parametrize("name", ["hog_weight", "lbp_weight", "shortlist", "kept", "expansion", "results"])
 def test_each_main_slider_changes_the_opening_examples_result(opening, name):
-    ends = [shown(opening.search(DEFAULT.replace(**{name: value}))) for value in bounds(name)]
-    assert any(end != shown(opening.search()) for end in ends)
+    stage = Stage.RERANK if name == "kept" else Stage.EXPANSION  # one kept photo brings the whole plate along
+    ends = [shown(opening.search(DEFAULT.replace(**{name: value})), stage) for value in bounds(name)]
+    assert any(end != shown(opening.search(), stage) for end in ends)
 
 
 @pytest.mark.parametrize("name", ["day", "night", "crop", "pair"])
