@@ -16,8 +16,6 @@ from retrieval.index.tables import Table
 Pair = tuple[Pixels, Pixels]
 """The query's picture, then a gallery photo's."""
 
-FAINT = 0.1  # from this probability a line may be a plate, if it reads as a surer one does
-
 
 class Options(BaseModel):
     """The settings, other than weights, that change a cue's score."""

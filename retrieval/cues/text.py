@@ -6,7 +6,7 @@ import numpy as np
 
 from retrieval.arrays import Array, Floats, Integers
 from retrieval.choices import Stage
-from retrieval.cues.cue import FAINT, Cue, Options, Search, trust
+from retrieval.cues.cue import Cue, Options, Search, trust
 from retrieval.cues.gallery_plates import GalleryPlates, plate_table
 from retrieval.cues.grams import GRAM, count_grams
 from retrieval.index.description import Description
@@ -15,6 +15,7 @@ from retrieval.index.segment import Segment
 from retrieval.index.store import Index
 from retrieval.index.tables import Table
 from retrieval.reading import Plate, Reading
+from retrieval.reading.plates import FAINT
 
 _OTHER_PLATES = 0.6  # how much a query's other plates count, when none has been chosen
 _SMOOTHING = 1.0  # keeps a gram that every plate has from weighing nothing

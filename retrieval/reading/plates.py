@@ -6,6 +6,7 @@ from retrieval.arrays import Floats
 from retrieval.reading.readings import Reading
 
 PLATE_LIKE = 0.5  # the probability from which a line counts as a plate and not as other text
+FAINT = 0.1  # from this probability a line may still be a plate, if it reads as a surer one does
 LEGIBLE = 0.5  # the confidence from which a plate counts as read
 CLEAR = 0.88  # the confidence from which a reading that matches nothing is believed all the same
 

@@ -13,7 +13,7 @@ from retrieval.reading import formats
 from retrieval.reading.attempts import attempts
 from retrieval.reading.locator import Location, Locator
 from retrieval.reading.networks import Network, bundled_models
-from retrieval.reading.plates import Plate
+from retrieval.reading.plates import CLEAR, FAINT, Plate
 from retrieval.reading.ppocr.detector import Detector
 from retrieval.reading.ppocr.recogniser import Recogniser
 from retrieval.reading.probability import plate_probability
@@ -27,6 +27,9 @@ MOST_PLATES = 6  # and as many other lines
 
 _SMALLEST_SIDE = 8
 _LEAST_PROBABILITY = 0.05  # a region less likely to be a plate is dropped
+_MOST_FAINT = 2  # each costs as much as reading a plate
+_SHORT = 4  # characters; a badge or a sticker often has so few
+_NARROWEST = 48  # pixels
 _WORTH_READING = 0.6  # under this probability from the locator, hardly any reading reaches 0.5
 _CLEAR = 0.9  # with this share read, a plate is the right way up
 _TURN_MARGIN = 0.1  # how much better the way up that the locator found less likely must read
@@ -52,9 +55,12 @@ class Reader:
         """The plates in (height, width, 3) RGB pixels, the likeliest first, illegible ones included."""
         if min(pixels.shape[:2]) < _SMALLEST_SIDE:
             return []
-        plates = share_out(partial(self.read_location, pixels), _worth_reading(self.locator.locate(pixels)))
+        locations = self.locator.locate(pixels)
+        plates = share_out(partial(self.read_location, pixels), _worth_reading(locations))
         if is_crop(pixels) and not any(plate.is_read for plate in plates):
             plates = [max([*plates, self._read_whole(pixels)], key=lambda plate: plate.quality)]
+        elif not any(plate.is_plate for plate in plates):
+            plates = self._with_faint_lines(pixels, locations, plates)
         return sorted((plate for plate in plates if plate.probability >= _LEAST_PROBABILITY), key=_rank)
 
     def read_other_text(self, pixels: Pixels, plates: list[Plate]) -> list[Plate]:
@@ -89,6 +95,26 @@ class Reader:
         probability = max(location.probability, _CROP_PROBABILITY)
         return self.read_location(pixels, replace(location, corners=corners, probability=probability))
 
+    def _with_faint_lines(
+        self, pixels: Pixels, locations: list[Location], plates: list[Plate]
+    ) -> list[Plate]:
+        """Where no plate was found, the locator may have seen one but missed its characters, as at night.
+
+        Its likeliest wide regions are read from end to end. A clear text is kept, though not called a plate.
+        """
+        wide = [each.corners for each in locations if _is_one_line(each.corners)][:_MOST_FAINT]
+        for line in share_out(partial(read_line, self.recogniser, pixels), wide):
+            own = [plate for plate in plates if _touches(line.corners, [plate])]
+            clear = [each for each in (*own, line) if each.confidence >= CLEAR and len(each.text) > _SHORT]
+            if clear:
+                best = max(clear, key=lambda each: len(each.text))
+                probability = max([FAINT, *(plate.probability for plate in own)])
+                plates = [
+                    replace(best, probability=probability),
+                    *(each for each in plates if each not in own),
+                ]
+        return plates
+
     def _plate(self, location: Location, reading: Reading, boxes: Floats, fit: float) -> Plate:
         probability = plate_probability(location.probability, reading, fit, self.weights.plate)
         return Plate(reading, location.corners, probability, boxes)
@@ -104,6 +130,12 @@ def load_reader(models: Path | None = None) -> Reader:
 def _worth_reading(locations: list[Location]) -> list[Location]:
     """The locator's best find, and those others that a clear reading could make a plate."""
     return locations[:1] + [each for each in locations[1:MOST_PLATES] if each.probability >= _WORTH_READING]
+
+
+def _is_one_line(corners: Floats) -> bool:
+    """Whether a region has the shape of a one-row plate, and enough pixels to be read."""
+    width, height = extent(corners)
+    return width >= max(2 * height, _NARROWEST)
 
 
 def _share_read(plate: Plate, location: Location) -> float:

@@ -8,12 +8,13 @@ from retrieval.arrays import Array, Floats, Integers
 from retrieval.choices import Stage
 from retrieval.cues import appearance, colour, geometry
 from retrieval.cues.alignment import compare
-from retrieval.cues.cue import FAINT, Search, trust
+from retrieval.cues.cue import Search, trust
 from retrieval.cues.gallery_plates import GalleryPlates
 from retrieval.cues.pictures import plate_comparison
 from retrieval.cues.text import counterparts
 from retrieval.cues.textures import picture_trust
 from retrieval.index.tables import confidences
+from retrieval.reading.plates import FAINT
 from retrieval.search.groups import Groups
 from retrieval.search.scorer import Scorer
 from retrieval.settings import DEFAULT

@@ -7,7 +7,7 @@ import numpy as np
 
 from retrieval.arrays import Array, Integers, Mask
 from retrieval.cues.alignment import compare
-from retrieval.cues.cue import FAINT, Search
+from retrieval.cues.cue import Search
 from retrieval.cues.gallery_plates import GalleryPlates, plate_table
 from retrieval.cues.text import text_scores
 from retrieval.index.segment import Segment
@@ -15,7 +15,7 @@ from retrieval.index.store import Index
 from retrieval.index.tables import PLATES, Table
 from retrieval.progress import Progress, silent
 from retrieval.reading.formats import MARKS
-from retrieval.reading.plates import LEGIBLE
+from retrieval.reading.plates import FAINT, LEGIBLE
 from retrieval.reading.readings import FOLDED, LONGEST, UNREAD, fold, lengths_of
 from retrieval.search.evidence import gather
 from retrieval.search.groups import Groups
@@ -85,15 +85,17 @@ def with_faint_plates(index: Index, identifiers: Integers) -> Integers:
     faint = np.flatnonzero(
         ~plates.is_plate & (plates.probabilities >= FAINT) & (plates.confidences >= LEGIBLE)
     )
-    bodies = {plate: body for plate in faint.tolist() if len(body := _body(plates.texts[plate])) >= _SHORTEST}
+    # A mark is often misread as a letter, so each line is also tried without its first character.
+    bodies = [(plate, _body(plates.texts[plate][start:])) for start in (1, 0) for plate in faint.tolist()]
+    bodies = [(plate, body) for plate, body in bodies if len(body) >= _SHORTEST]
     if not bodies:
         return identifiers
-    holders: dict[str, set[int]] = {body: set() for body in bodies.values()}
+    holders: dict[str, set[int]] = {body: set() for _, body in bodies}
     for text, identifier in zip(plates.texts, identifiers.tolist(), strict=True):
         if identifier and (body := _body(text)) in holders:
             holders[body].add(identifier)
     extended = identifiers.copy()
-    for plate, body in bodies.items():
+    for plate, body in bodies:
         if len(holders[body]) == 1:
             (extended[plate],) = holders[body]
     return extended
@@ -149,8 +151,12 @@ def _best_match(index: Index, groups: Groups, model: Model, group: int, may_join
 
 
 def _stored(index: Index) -> Integers:
-    stored, edited = index.join(lambda segment: segment.cached(Segment.table, GROUPS)[0]), index.edits.groups
+    stored, edited = index.join(lambda segment: segment.cached(_stored_in)), index.edits.groups
     return stored if edited is None else np.pad(edited, (0, len(stored) - len(edited)))
+
+
+def _stored_in(segment: Segment) -> Integers:
+    return segment.table(GROUPS)[0]
 
 
 GROUPS = Table(

@@ -6,9 +6,9 @@ import numpy as np
 
 from retrieval.arrays import Array, Floats, Mask
 from retrieval.choices import Verdict
-from retrieval.cues.cue import FAINT, Search
+from retrieval.cues.cue import Search
 from retrieval.cues.gallery_plates import GalleryPlates
-from retrieval.reading.plates import CLEAR, PLATE_LIKE
+from retrieval.reading.plates import CLEAR, FAINT, PLATE_LIKE
 from retrieval.search.evidence import Evidence, gather
 from retrieval.search.grouping import groups_of
 from retrieval.search.groups import Groups

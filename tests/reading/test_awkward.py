@@ -1,5 +1,8 @@
 """The kinds of photo that plate readers tend to get wrong, each drawn here and read by the bundled reader."""
 
+from dataclasses import replace
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -8,7 +11,7 @@ import retrieval
 from retrieval.reading import choose_reader
 from tests.reading import scenes
 from tests.reading.scenes import american, car, cropped, lettered, long_plate, pixels_of, plate
-from tests.support import encode, write_files
+from tests.support import encode, photo, write_files
 
 USUAL = long_plate("KX 482 TR", band=True)
 
@@ -149,3 +152,11 @@ def test_a_parked_car_among_passing_ones_keeps_its_plate(tmp_path):
     assert sum(result.match for result in gallery.search_text("KX482TR").results) == len(passing)
     assert sum(result.match for result in gallery.search(encode(cropped(USUAL))).results) == len(passing)
     assert [result.path for result in gallery.search_text("BR735HA").results if result.match] == ["2.jpg"]
+
+
+def test_a_plate_that_the_locator_hardly_believes_in_is_kept_as_a_faint_line():
+    pixels, reader = photo("KT482XM"), choose_reader()
+    (found, *_) = reader.locator.locate(pixels)
+    blind = SimpleNamespace(locate=lambda _: [replace(found, probability=0.001)])
+    (line,) = replace(reader, locator=blind).read(pixels)
+    assert (line.text, line.is_plate, line.probability) == ("KT482XM", False, 0.1)

@@ -153,3 +153,20 @@ def test_a_parked_vehicle_among_passing_ones_is_found_in_every_photo(tmp_path):
     gallery = gallery_of(tmp_path, files)
     assert paths(gallery.search_text(PLATES[0]).matches()) == sorted(files)
     assert len(gallery.groups[PLATES[0]]) == len(gallery.groups) - 1 == 5
+
+
+def test_a_faint_line_joins_the_plate_that_it_reads_as_and_no_other(tmp_path):
+    class Faint:
+        identity = "faint"
+
+        def read(self, pixels):
+            plates = choose_reader().read(pixels)
+            return [replace(plate, probability=0.15) for plate in plates] if len(pixels) < 480 else plates
+
+    files = {"sure.jpg": photo(PLATES[0]), "faint.jpg": photo(PLATES[0], 1)[:470]}
+    files |= {f"sign-{seed}.jpg": photo(PLATES[1], seed)[:470] for seed in (0, 1)}
+    gallery = gallery_of(tmp_path, files, Faint())
+    assert paths(gallery.search_text("*").matches()) == ["faint.jpg", "sure.jpg"]
+    answer = gallery.search(encode(photo(PLATES[0], 2)[:470]))
+    assert paths(answer.matches() + answer.likely()) == ["faint.jpg", "sure.jpg"]
+    assert gallery.search(encode(photo(PLATES[1], 2)[:470])).matches() == []
