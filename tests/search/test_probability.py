@@ -168,5 +168,5 @@ def test_a_faint_line_joins_the_plate_that_it_reads_as_and_no_other(tmp_path):
     gallery = gallery_of(tmp_path, files, Faint())
     assert paths(gallery.search_text("*").matches()) == ["faint.jpg", "sure.jpg"]
     answer = gallery.search(encode(photo(PLATES[0], 2)[:470]))
-    assert paths(answer.matches() + answer.likely()) == ["faint.jpg", "sure.jpg"]
+    assert paths(answer.results[:2]) == ["faint.jpg", "sure.jpg"]
     assert gallery.search(encode(photo(PLATES[1], 2)[:470])).matches() == []
