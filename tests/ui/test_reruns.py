@@ -113,7 +113,7 @@ def test_a_hopeless_upload_is_answered(app, data, message):
     [
         ("--", "type a plate: letters and digits"),
         ("*", Verdict.FOUND.message),
-        ("<b>", "B This plate is not in the gallery"),
+        ("<b>", f"B {Verdict.LIKELY.message}"),
         ("A" * 500, "at most 12 characters"),
     ],
     ids=["dashes", "star", "markup", "long"],
