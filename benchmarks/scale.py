@@ -28,7 +28,7 @@ from retrieval.workers import in_parallel
 from tools.demo import draw_photo, draw_plate_crop, random_plate, random_shot, random_vehicle
 
 Row = tuple[str, str]
-Subject = Callable[[np.random.Generator], tuple[str, list[Pixels]]]
+Drawer = Callable[[np.random.Generator], tuple[str, list[Pixels]]]
 
 _PHOTOS_A_PLATE = 5
 
@@ -43,7 +43,7 @@ def vehicles(rng: np.random.Generator) -> tuple[str, list[Pixels]]:
     return vehicle.plate, [draw_photo(vehicle, random_shot(rng), rng).pixels for _ in range(_PHOTOS_A_PLATE)]
 
 
-def draw(folder: Path, subject: Subject, count: int) -> None:
+def draw(folder: Path, subject: Drawer, count: int) -> None:
     def one_plate(number: int) -> None:
         plate, pictures = subject(np.random.default_rng((99, number)))
         (folder / plate).mkdir(parents=True, exist_ok=True)

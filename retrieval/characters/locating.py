@@ -7,7 +7,7 @@ import numpy as np
 
 from retrieval.arrays import Floats, Pixels
 from retrieval.errors import FolderError, LabelError, PhotoError
-from retrieval.features.regions import extent, fills, frame, homography, project, straighten
+from retrieval.features.regions import extent, frame, homography, is_crop, project, straighten
 from retrieval.folders import find_photos
 from retrieval.labels import label_photos
 from retrieval.photos import load_photo
@@ -29,7 +29,7 @@ def crop_plate(photo: Pixels, plate: Plate) -> Pixels:
     corners = plate.corners
     if plate.boxes is not None and len(plate.boxes):
         corners = _around(plate.boxes, corners)
-    elif fills(corners, photo):
+    elif is_crop(photo):
         return photo  # cropping again could only lose a character that the reader missed
     width, height = extent(corners)
     aspect = (width / height + 2 * _MARGIN[0]) / (1 + 2 * _MARGIN[1])

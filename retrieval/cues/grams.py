@@ -17,7 +17,7 @@ _MIXER = np.uint32(2654435761)  # Knuth's multiplicative hash
 def count_grams(reading: Reading, plate: int = 0) -> Array:
     """Rows of GRAM. `plate` says which of its photo's plates the reading is."""
     codes = fold(reading.characters["codes"]).astype(np.uint32)
-    odds = reading.characters["probabilities"].astype(np.float32)
+    probabilities = reading.characters["probabilities"].astype(np.float32)
     all_keys: list[Array] = [np.zeros(0, np.uint32)]
     all_counts: list[Array] = [np.zeros(0, np.float32)]
     for kind, (offsets, weight) in enumerate(_KINDS, 1):
@@ -27,7 +27,7 @@ def count_grams(reading: Reading, plate: int = 0) -> Array:
         keys, counts = np.full((starts, 1), kind << 24, np.uint32), np.full((starts, 1), weight, np.float32)
         for offset in offsets:
             keys = ((keys[:, :, None] ^ codes[offset : offset + starts, None]) * _MIXER).reshape(starts, -1)
-            counts = (counts[:, :, None] * odds[offset : offset + starts, None]).reshape(starts, -1)
+            counts = (counts[:, :, None] * probabilities[offset : offset + starts, None]).reshape(starts, -1)
         all_keys.append(keys.ravel() >> 16)
         all_counts.append(counts.ravel())
     distinct, which = np.unique(np.concatenate(all_keys), return_inverse=True)

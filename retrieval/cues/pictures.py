@@ -12,7 +12,7 @@ from retrieval.cues.cue import Search
 from retrieval.cues.gallery_plates import GalleryPlates
 from retrieval.features.hog import hog
 from retrieval.features.regions import extent, frame, grow
-from retrieval.features.registration import SHARP, Frame, Registration
+from retrieval.features.registration import SHARP, PictureKind, Registration
 from retrieval.features.texture import binary_patterns
 from retrieval.index.describe import PLATE_MARGIN
 from retrieval.index.description import Description
@@ -22,8 +22,8 @@ from retrieval.index.tables import Table
 from retrieval.reading.readings import LONGEST
 
 CELL = 4  # pixels
-_PLATE = Frame(80, 32, across=(-8, -4, 0, 4, 8), down=(-4, 0, 4))
-_PHOTO = Frame(48, 48, across=(-6, -3, 0, 3, 6), down=(-6, -3, 0, 3, 6))
+_PLATE = PictureKind(80, 32, across=(-8, -4, 0, 4, 8), down=(-4, 0, 4))
+_PHOTO = PictureKind(48, 48, across=(-6, -3, 0, 3, 6), down=(-6, -3, 0, 3, 6))
 _WHOLE = (0.07, 0.16, 0.93, 0.84)  # the part of a picture that holds a plate's text, and not its rim
 _NOISE = 0.03  # even two views of one sharp glyph are this far from equal
 _KEPT = 800  # prepared pictures: 8 MB
@@ -61,12 +61,12 @@ class PictureComparison:
     """A query's picture, ready to be compared with gallery pictures, which are known by number."""
 
     def __init__(
-        self, index: Index, frame: Frame, picture: Pixels, boxes: Floats, blur: float = SHARP
+        self, index: Index, kind: PictureKind, picture: Pixels, boxes: Floats, blur: float = SHARP
     ) -> None:
         """`boxes` are (count, 4) parts to compare on their own. Gallery pictures are blurred by `blur`."""
         self.boxes, self._index, self._blur = boxes, index, blur
-        self._registration = Registration(frame, frame.prepare(picture))
-        self._cells = (frame.height // CELL, frame.width // CELL)
+        self._registration = Registration(kind, kind.prepare(picture))
+        self._cells = (kind.height // CELL, kind.width // CELL)
         self._windows = _coverage(np.vstack([_WHOLE, boxes]), self._cells)
         self._known: dict[int, Floats] = {}
 
@@ -87,7 +87,7 @@ class PictureComparison:
 
     def _locate(self, number: int) -> tuple[Segment, int, int | None]:
         """A picture's segment, its photo's number there, and which of that photo's plates it is."""
-        is_plate = self._registration.frame is _PLATE
+        is_plate = self._registration.kind is _PLATE
         photo, plate = self._index.cached(GalleryPlates).place(number) if is_plate else (number, None)
         return *self._index.locate(photo), plate
 

@@ -70,12 +70,6 @@ def grow(corners: Floats, margin: tuple[float, float]) -> Floats:
     return np.asarray(corners + _OUTWARD @ step, dtype=np.float32)
 
 
-def fills(corners: Floats, pixels: Pixels) -> bool:
-    """Whether the picture was cropped to this region."""
-    width, height = extent(corners)
-    return bool(width > 0.6 * pixels.shape[1] and height > 0.35 * pixels.shape[0])
-
-
 def is_crop(pixels: Pixels) -> bool:
     """Whether a picture has the size and shape of a plate cut out by itself."""
     height, width = pixels.shape[:2]

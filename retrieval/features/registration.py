@@ -19,7 +19,7 @@ _STEPS = 4  # of Lucas-Kanade; more change no ranking
 
 
 @dataclass(frozen=True)
-class Frame:
+class PictureKind:
     """The size at which a kind of picture is compared, and by how many pixels its edges may be off."""
 
     width: int
@@ -67,19 +67,19 @@ class Frame:
 class Registration:
     """Aligns prepared pictures with one of them: the best of a grid of warps, then Lucas-Kanade steps."""
 
-    def __init__(self, frame: Frame, reference: Floats) -> None:
-        self.frame, self.reference = frame, reference
+    def __init__(self, kind: PictureKind, reference: Floats) -> None:
+        self.kind, self.reference = kind, reference
         warped = cv2.remap(
-            _blurred(reference, 1), *frame.grid[1:], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
+            _blurred(reference, 1), *kind.grid[1:], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
         )
-        self._variants = unit(warped * frame.weights[::2, ::2].ravel())
+        self._variants = unit(warped * kind.weights[::2, ::2].ravel())
         down, across = np.gradient(reference)
         # How the picture changes with each of a homography's eight numbers, and with its contrast.
-        x, y = frame.places[..., 0], frame.places[..., 1]
+        x, y = kind.places[..., 0], kind.places[..., 1]
         slopes = np.dstack([across, down, -across * x - down * y])
-        changes = (slopes[..., None] * frame.places[..., None, :]).reshape(-1, 9).astype(float)
+        changes = (slopes[..., None] * kind.places[..., None, :]).reshape(-1, 9).astype(float)
         changes[:, 8] = reference.ravel()
-        weighted = changes.T * frame.weights.ravel()
+        weighted = changes.T * kind.weights.ravel()
         self._solver = (np.linalg.inv(weighted @ changes + 1e-3 * np.eye(9)) @ weighted).astype(np.float32)
 
     def align(self, pictures: list[Floats]) -> tuple[Floats, Floats]:
@@ -88,12 +88,12 @@ class Registration:
         Returns them as (count, height, width), and the (count, 3, 3) warps from its pixels to theirs.
         """
         coarse = (
-            np.array([_blurred(picture, 1)[::2, ::2] for picture in pictures]) * self.frame.weights[::2, ::2]
+            np.array([_blurred(picture, 1)[::2, ::2] for picture in pictures]) * self.kind.weights[::2, ::2]
         )
         correlations = coarse.reshape(len(pictures), -1) @ self._variants.T
         best = np.abs(correlations).argmax(axis=1)
         signs = np.sign(correlations[np.arange(len(pictures)), best])[:, None, None]
-        warps = np.linalg.inv(self.frame.grid[0][best])
+        warps = np.linalg.inv(self.kind.grid[0][best])
         for _ in range(_STEPS):
             solution = (signs * _warp_all(pictures, warps)).reshape(len(pictures), -1) @ self._solver.T
             steps = np.eye(3) + (solution / solution[:, 8:].clip(0.5)).reshape(-1, 3, 3).clip(
@@ -104,8 +104,8 @@ class Registration:
 
     def overlay(self, picture: Pixels, blur: float) -> Pixels:
         """A picture laid over the reference, at its own size and in its own colours."""
-        (warp,) = self.align([self.frame.prepare(picture, blur)])[1]
-        scale = np.diag([picture.shape[1] / self.frame.width, picture.shape[0] / self.frame.height, 1])
+        (warp,) = self.align([self.kind.prepare(picture, blur)])[1]
+        scale = np.diag([picture.shape[1] / self.kind.width, picture.shape[0] / self.kind.height, 1])
         return _warp(picture, scale @ warp @ np.linalg.inv(scale))
 
 

@@ -9,14 +9,14 @@ import numpy as np
 from retrieval.arrays import Floats, Pixels
 from retrieval.reading.columns import Columns
 from retrieval.reading.decoding import Posterior
-from retrieval.reading.evidence import Evidence
+from retrieval.reading.evidence import PlaceEvidence
 from retrieval.reading.formats import known_formats
 from retrieval.reading.layout import Layout
 from retrieval.reading.locator import Location
-from retrieval.reading.places import Place, gather
+from retrieval.reading.places import CharacterPlace, gather
 from retrieval.reading.ppocr.recogniser import Recogniser
 from retrieval.reading.readings import Reading
-from retrieval.reading.views import FIRST, SECOND, View, close_up
+from retrieval.reading.views import FIRST, SECOND, StripView, close_up
 from retrieval.reading.weights import CharacterWeights
 
 _SURE = 0.9  # a place that is decided with this probability is not looked at again
@@ -28,8 +28,8 @@ class Attempt:
 
     layout: Layout
     first: Columns  # of the whole strip
-    places: list[Place]
-    evidence: Evidence
+    places: list[CharacterPlace]
+    evidence: PlaceEvidence
     posterior: Posterior
 
     @cached_property
@@ -42,7 +42,7 @@ class Attempt:
         boxes, gaps = self.layout.characters(positions, numbers.astype(int), self.first.separated(positions))
         return replace(reading, gaps=gaps), boxes
 
-    def next_view(self, tried: list[View]) -> View | None:
+    def next_view(self, tried: list[StripView]) -> StripView | None:
         """Several doubts call for the whole strip again, and the worst that remains for one close-up."""
         certainties = self.posterior.certainties
         doubts = (certainties < _SURE).sum()
@@ -59,13 +59,13 @@ def attempts(
     """One attempt after each view. There is none if neither network sees a character."""
     layout = Layout.of(location, pixels.shape[1::-1])
     scores, classes = location.character_scores[layout.order], location.character_classes[layout.order]
-    seen: dict[View, Columns] = {}
-    view: View | None = FIRST
+    seen: dict[StripView, Columns] = {}
+    view: StripView | None = FIRST
     while view:
         seen[view] = recogniser.read(view.picture(pixels, layout))
         if not (places := gather(layout, list(seen.items()))):
             return
-        evidence = Evidence.of(places, scores, classes)
+        evidence = PlaceEvidence.of(places, scores, classes)
         attempt = Attempt(
             layout,
             seen[FIRST],

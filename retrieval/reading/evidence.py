@@ -8,7 +8,7 @@ import numpy as np
 from retrieval.arrays import Floats, Mask
 from retrieval.reading.formats import ALPHABET, MARKS, TWINS
 from retrieval.reading.maps import CLASSES
-from retrieval.reading.places import Place
+from retrieval.reading.places import CharacterPlace
 from retrieval.reading.readings import ACCENTED, UNREAD
 from retrieval.reading.weights import CharacterWeights
 
@@ -27,7 +27,7 @@ _LEAST_SYMBOL, _LEAST_BLANK, _LEAST_CLASS = 1e-7, 1e-5, 3e-3
 
 
 @dataclass(frozen=True, eq=False)
-class Evidence:
+class PlaceEvidence:
     """What was seen at a plate's places, as arrays with a row for each."""
 
     symbols: Floats  # (places, alphabet) the recogniser's log probabilities, a mean over the views
@@ -41,7 +41,7 @@ class Evidence:
     classes: Floats  # (places, alphabet) the locator's log probabilities, or about 0 without a box
 
     @classmethod
-    def of(cls, places: list[Place], scores: Floats, classes: Floats) -> "Evidence":
+    def of(cls, places: list[CharacterPlace], scores: Floats, classes: Floats) -> "PlaceEvidence":
         """`scores`, (boxes,), and `classes`, (boxes, 37), are the locator's, in the order of the layout."""
         views = np.array([len(place.seen) for place in places])
         seen, starts = np.array([row for place in places for row in place.seen]), views.cumsum() - views

@@ -18,7 +18,7 @@ _NO_INVERSION = -2.0  # the logit of the share of characters that are upside dow
 _OUTWARD = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
 
 
-class Sighting(NamedTuple):
+class CentralPlate(NamedTuple):
     """A plate in a close look, in that picture's pixels."""
 
     logit: float
@@ -41,7 +41,7 @@ class Maps:
         """The logit and the corners, (4, 2), at each peak with a logit of `least` or more, best first."""
         return (self._plate_at(row, column) for row, column in _peaks(self.plates[0], least).tolist())
 
-    def central_plate(self) -> Sighting:
+    def central_plate(self) -> CentralPlate:
         """The plate at the best cell of the picture's middle half, with the characters that lie on it."""
         top, left = (count // 4 for count in self.plates.shape[1:])
         middle = self.plates[0, top:-top, left:-left]
@@ -56,7 +56,7 @@ class Maps:
         )
         upright = classes[:, :UPSIDE_DOWN] + 1e-9
         upright /= upright.sum(axis=1, keepdims=True)
-        return Sighting(score, corners, boxes, scores, upright, float(inversion))
+        return CentralPlate(score, corners, boxes, scores, upright, float(inversion))
 
     def _characters(self) -> tuple[Floats, Floats, Floats]:
         """Each character's corners (n, 4, 2), score (n,) and probability of each class (n, 38)."""
@@ -83,8 +83,8 @@ class Maps:
             for places, count in zip(centres.T, self.classes.shape[:0:-1], strict=True)
         )
         logits = (self.classes @ columns.T * rows.T).sum(axis=1).T
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        return np.asarray(odds / odds.sum(axis=1, keepdims=True), np.float32)
+        powers = np.exp(logits - logits.max(axis=1, keepdims=True))
+        return np.asarray(powers / powers.sum(axis=1, keepdims=True), np.float32)
 
 
 def logit(probability: float) -> float:

@@ -8,13 +8,13 @@ from retrieval.arrays import Floats
 from retrieval.reading.columns import Columns
 from retrieval.reading.layout import Layout
 from retrieval.reading.readings import UNREAD, align
-from retrieval.reading.views import View
+from retrieval.reading.views import StripView
 
 _REACH = 0.75  # in pitches: how far from a place the recogniser may put its character
 
 
 @dataclass(eq=False)
-class Place:
+class CharacterPlace:
     """Where the locator or the recogniser saw a character, however faintly."""
 
     position: float  # along the strip
@@ -26,10 +26,10 @@ class Place:
     other: int = UNREAD  # which glyph the alphabet's last symbol is, if a view could tell
 
 
-def gather(layout: Layout, views: list[tuple[View, Columns]]) -> list[Place]:
+def gather(layout: Layout, views: list[tuple[StripView, Columns]]) -> list[CharacterPlace]:
     """The places in reading order: the layout's boxes, and each further character that a view shows."""
-    places = [Place(position, box) for box, position in enumerate(layout.positions.tolist())]
-    runs: list[dict[Place, int]] = []
+    places = [CharacterPlace(position, box) for box, position in enumerate(layout.positions.tolist())]
+    runs: list[dict[CharacterPlace, int]] = []
     for view, columns in views:
         runs.append(_pair(places, view, columns, layout.pitch))
         places = sorted(dict.fromkeys([*places, *runs[-1]]), key=lambda place: place.position)
@@ -41,7 +41,9 @@ def gather(layout: Layout, views: list[tuple[View, Columns]]) -> list[Place]:
     return places
 
 
-def _pair(places: list[Place], view: View, columns: Columns, pitch: float) -> dict[Place, int]:
+def _pair(
+    places: list[CharacterPlace], view: StripView, columns: Columns, pitch: float
+) -> dict[CharacterPlace, int]:
     """Give each of a view's peaks to a place, in order, or else to a new one."""
     if not columns.peaks:
         return {}
@@ -56,7 +58,7 @@ def _pair(places: list[Place], view: View, columns: Columns, pitch: float) -> di
         partners = align(np.where(distances < _REACH, gains, -1)[None], np.array([len(places)]))[0]
     run_of = {}
     for number, partner in enumerate(partners.tolist()):
-        place = places[partner] if partner >= 0 else Place(float(positions[number]))
+        place = places[partner] if partner >= 0 else CharacterPlace(float(positions[number]))
         place.seen.append(seen[number])
         place.other = max(place.other, int(columns.others[columns.peaks[number]].max()))
         run_of[place] = number
@@ -64,7 +66,11 @@ def _pair(places: list[Place], view: View, columns: Columns, pitch: float) -> di
 
 
 def _fill_in(
-    places: list[Place], run_of: dict[Place, int], view: View, columns: Columns, pitch: float
+    places: list[CharacterPlace],
+    run_of: dict[CharacterPlace, int],
+    view: StripView,
+    columns: Columns,
+    pitch: float,
 ) -> None:
     """Where a view has no peak, its blank columns still tell which symbols it found less unlikely."""
     count = len(columns.presence)

@@ -8,10 +8,10 @@ from retrieval.reading.layout import Layout
 from retrieval.reading.plates import Plate
 from retrieval.reading.ppocr.recogniser import Recogniser
 from retrieval.reading.readings import Reading
-from retrieval.reading.views import View
+from retrieval.reading.views import StripView
 
 _MARGIN = 0.15  # of a detected line's height lies above its letters, and as much below
-_VIEW = View(20, (0.2, 0.2), colour=True)
+_VIEW = StripView(20, (0.2, 0.2), colour=True)
 
 
 def read_line(recogniser: Recogniser, pixels: Pixels, corners: Floats) -> Plate:

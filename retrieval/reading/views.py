@@ -17,7 +17,7 @@ _WIDTHS = (48, 640)
 
 
 @dataclass(frozen=True)
-class View:
+class StripView:
     pitch: float  # pixels from one character to the next
     margins: tuple[float, float]  # above and below the characters, as fractions of their height
     colour: bool  # or else grey, with dark ink on a light ground
@@ -51,10 +51,10 @@ class View:
         )
 
 
-FIRST = View(21, (0.18, 0.18), colour=False)
-SECOND = View(24, (0.28, 0.28), colour=True)
+FIRST = StripView(21, (0.18, 0.18), colour=False)
+SECOND = StripView(24, (0.28, 0.28), colour=True)
 
 
-def close_up(position: float, pitch: float) -> View:
+def close_up(position: float, pitch: float) -> StripView:
     """One character with its two neighbours, at about the width of a Chinese character in print."""
-    return View(40, (0.16, 0.08), False, max(position - 1.6 * pitch, 0), min(position + 1.6 * pitch, 1))
+    return StripView(40, (0.16, 0.08), False, max(position - 1.6 * pitch, 0), min(position + 1.6 * pitch, 1))

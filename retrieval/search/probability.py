@@ -30,7 +30,7 @@ _FULL_SHORTFALL = 1.5  # nor does a greater shortfall
 
 
 @dataclass(frozen=True)
-class Model:
+class MatchModel:
     weights: dict[str, dict[str, float]]  # by factor, then by term
 
     def judge(self, evidence: Evidence) -> tuple[Floats, Mask]:
@@ -46,8 +46,8 @@ class Model:
 
 
 @cache
-def shipped_model() -> Model:
-    return Model(json.loads(WEIGHTS_FILE.read_bytes()))
+def shipped_model() -> MatchModel:
+    return MatchModel(json.loads(WEIGHTS_FILE.read_bytes()))
 
 
 def near_terms(measures: Array) -> dict[str, Floats]:

@@ -12,7 +12,7 @@ from retrieval.reading.plates import CLEAR, FAINT, PLATE_LIKE
 from retrieval.search.evidence import Evidence, gather
 from retrieval.search.grouping import groups_of
 from retrieval.search.groups import Groups
-from retrieval.search.probability import LIKELY, Model, shipped_model
+from retrieval.search.probability import LIKELY, MatchModel, shipped_model
 from retrieval.search.scorer import Scorer
 
 
@@ -31,7 +31,7 @@ def judgements(scorer: Scorer) -> list[Judgement]:
     return [judge(search, groups, evidence, shipped_model()) for search, evidence in pairs]
 
 
-def judge(search: Search, groups: Groups, evidence: Evidence, model: Model) -> Judgement:
+def judge(search: Search, groups: Groups, evidence: Evidence, model: MatchModel) -> Judgement:
     """Every photo of a group shares the group's probability."""
     owners = search.index.cached(GalleryPlates).owners
     probabilities, matches = np.zeros(len(search.index), np.float32), np.zeros(len(search.index), bool)

@@ -58,7 +58,7 @@ class Figure(StrEnum):
     HEAT_MAP = "heat_map"
 
 
-class Source(StrEnum):
+class CharacterSource(StrEnum):
     """What the Characters page reads."""
 
     EXAMPLE = "example"
@@ -137,7 +137,7 @@ class View(BaseModel):
     )
 
     # Characters
-    read: Source = Source.EXAMPLE
+    read: CharacterSource = CharacterSource.EXAMPLE
     features: Features = Features.HOG
     neighbours: Annotated[int, Field(ge=1, le=LARGEST_K)] = DEFAULT_K
     character: str = ""  # the token of an upload

@@ -18,13 +18,13 @@ DIGEST_DIGITS = 24  # a frame's digest is its video's, followed by its time
 
 
 @dataclass
-class Limits:
+class VideoLimits:
     minutes: int = 120
     megabytes: int = 20_000
     megapixels: int = 36  # of a frame; 8K has 33
 
 
-LIMITS = Limits()
+LIMITS = VideoLimits()
 """Those of this process. The page lowers them."""
 
 

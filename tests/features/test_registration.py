@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from retrieval.features.regions import frame
-from retrieval.features.registration import Frame, Registration
+from retrieval.features.registration import PictureKind, Registration
 from tests.support import PLATES, crop
 
-FRAME = Frame(80, 32, across=(-8, -4, 0, 4, 8), down=(-4, 0, 4))
+FRAME = PictureKind(80, 32, across=(-8, -4, 0, 4, 8), down=(-4, 0, 4))
 
 
 def correlation(first, second):

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from retrieval.reading.decoding import Posterior
-from retrieval.reading.evidence import Evidence
+from retrieval.reading.evidence import PlaceEvidence
 from retrieval.reading.formats import ALPHABET, SOURCE, Formats, expand, known_formats, may_lack_mark
-from retrieval.reading.places import Place
+from retrieval.reading.places import CharacterPlace
 from retrieval.reading.readings import UNREAD
 from retrieval.reading.weights import fitted_weights
 
@@ -22,14 +22,14 @@ LATIN = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 def read(*parts, unboxed=()):
     """A part is a string of clear characters, or one place's probabilities. The locator boxed each place."""
     seen = [one for part in parts for one in ([part] if isinstance(part, dict) else part)]
-    places = [Place(number, -1 if number in unboxed else number) for number in range(len(seen))]
+    places = [CharacterPlace(number, -1 if number in unboxed else number) for number in range(len(seen))]
     for place, one in zip(places, seen, strict=True):
         place.seen.append(np.zeros(len(ALPHABET)))
         for sign, probability in (one if isinstance(one, dict) else {one: 0.999}).items():
             place.seen[0][SIGNS.index(sign)] = probability
     classes = np.full((len(places), 37), 1 / 37)
     classes[[not one for one in seen], -1] = 0.5
-    evidence = Evidence.of(places, np.full(len(places), 0.85), classes)
+    evidence = PlaceEvidence.of(places, np.full(len(places), 0.85), classes)
     posterior = Posterior.of(*evidence.likelihoods(fitted_weights().characters), known_formats())
     return posterior.reading(np.full(len(places), UNREAD))
 

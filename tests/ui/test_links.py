@@ -6,7 +6,7 @@ from retrieval import CLASSIC, DEFAULT, Settings
 from retrieval.ui.address import Address
 from retrieval.ui.links import read_view, to_parameters
 from retrieval.ui.queries import Kind, QueryName
-from retrieval.ui.view import Page, ResetBy, Source, Tab, View
+from retrieval.ui.view import CharacterSource, Page, ResetBy, Tab, View
 
 START = View(query=QueryName(Kind.EXAMPLE, "far"), settings=DEFAULT)
 PRESETS = some.sampled_from([DEFAULT, CLASSIC, DEFAULT.replace(hog_weight=1 / 3)])
@@ -22,7 +22,7 @@ VIEWS = some.builds(
     tab=some.sampled_from(Tab),
     find=some.text(),
     gallery_page=some.integers(1, 9),
-    read=some.sampled_from(Source),
+    read=some.sampled_from(CharacterSource),
 )
 
 

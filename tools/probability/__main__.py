@@ -15,12 +15,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from retrieval.cli.output import print_table
-from retrieval.search.probability import WEIGHTS_FILE, Model
+from retrieval.search.probability import WEIGHTS_FILE, MatchModel
 from tools.probability.fitting import BANDS, calibration, decisions, fit
 from tools.probability.sets import Example, PhotoSet
 
 
-def fit_and_report(sets: list[PhotoSet]) -> Model:
+def fit_and_report(sets: list[PhotoSet]) -> MatchModel:
     """The groups depend on the model, and its examples on the groups, so it is fitted twice."""
     first = {each.name: each.examples(None) for each in sets}
     grouping = fit(_without(first, None))

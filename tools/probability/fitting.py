@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from retrieval.arrays import Integers
-from retrieval.search.probability import FACTORS, LEAST_AGREEMENT, Model
+from retrieval.search.probability import FACTORS, LEAST_AGREEMENT, MatchModel
 from retrieval.search.verdict import judge
 from tools.probability.sets import AS_IT_IS, GLYPH_UNREAD, STRANGER, TWIN, Example
 
@@ -18,7 +18,7 @@ _REGULARISATION = 0.05  # just enough to keep the weights finite where the examp
 BANDS = (0.1, 0.5, 0.9, 1.01)
 
 
-def fit(examples: Sequence[Example]) -> Model:
+def fit(examples: Sequence[Example]) -> MatchModel:
     """Each folder of queries counts about the same, whatever its size."""
     sizes = Counter(example.case.folder for example in examples if example.case.variant == AS_IT_IS)
     cases, counts = [each.case for each in examples], [len(each.evidence.photos) for each in examples]
@@ -38,10 +38,10 @@ def fit(examples: Sequence[Example]) -> Model:
         regression = LogisticRegression(C=1 / _REGULARISATION, fit_intercept=False, solver="newton-cholesky")
         regression.fit(values[rows], truth[rows], each_weight[rows])
         fitted[factor] = dict(zip(tables[0], regression.coef_[0].round(3).tolist(), strict=True))
-    return Model(fitted)
+    return MatchModel(fitted)
 
 
-def decisions(examples: Sequence[Example], model: Model) -> dict[str, float]:
+def decisions(examples: Sequence[Example], model: MatchModel) -> dict[str, float]:
     """Precision and recall over photos, and the share of strangers that get a match or are shown a photo."""
     counts, strangers, twins = Counter[str](), [], []
     for example in examples:
@@ -64,7 +64,7 @@ def decisions(examples: Sequence[Example], model: Model) -> dict[str, float]:
     return figures | dict(zip(("false alarms", "misled"), np.mean(strangers, axis=0), strict=True))
 
 
-def calibration(examples: Sequence[Example], model: Model) -> Integers:
+def calibration(examples: Sequence[Example], model: MatchModel) -> Integers:
     """(bands, 3) the pairs of a query and a photo between two of BANDS: right, wrong, and a stranger's."""
     counts = np.zeros((len(BANDS) - 1, 3), int)
     for example in (each for each in examples if each.case.variant in (AS_IT_IS, STRANGER)):

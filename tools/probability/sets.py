@@ -20,10 +20,11 @@ from retrieval.index.tables import PLATES
 from retrieval.photos import resize
 from retrieval.reading.plates import CLEAR
 from retrieval.reading.readings import Reading
+from retrieval.search.equal_readings import by_equal_readings, with_faint_plates
 from retrieval.search.evidence import Evidence, gather
-from retrieval.search.grouping import assign_groups, by_equal_readings, with_faint_plates
+from retrieval.search.grouping import assign_groups
 from retrieval.search.groups import Groups
-from retrieval.search.probability import Model
+from retrieval.search.probability import MatchModel
 from retrieval.search.scorer import Scorer
 from retrieval.workers import in_parallel
 
@@ -70,7 +71,7 @@ class PhotoSet:
                 cases += cases_of(gallery, name, query.description, path.parent.name, rng)
         return cls(folder.name, gallery, cases)
 
-    def examples(self, model: Model | None) -> list[Example]:
+    def examples(self, model: MatchModel | None) -> list[Example]:
         """With the gallery's plates grouped by a model or, without one, by equal readings alone."""
         index = self.gallery.index
         none = np.zeros(len(index.cached(GalleryPlates).owners), np.uint32)

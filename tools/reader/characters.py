@@ -6,7 +6,7 @@ import numpy as np
 
 from retrieval.arrays import Floats, Mask
 from retrieval.reading.decoding import Posterior
-from retrieval.reading.evidence import Evidence
+from retrieval.reading.evidence import PlaceEvidence
 from retrieval.reading.formats import ALPHABET, MARKS, known_formats
 from retrieval.reading.readings import fold
 from retrieval.reading.weights import CharacterWeights
@@ -21,11 +21,11 @@ _NUDGE, _DAMPING, _STEPS, _ROUNDS = 0.02, 0.5, (1, 2), 5
 
 @dataclass(frozen=True, eq=False)
 class Example:
-    evidence: Evidence
+    evidence: PlaceEvidence
     label: Mask  # (characters, alphabet) the symbols that are right at each place
 
     @classmethod
-    def of(cls, evidence: Evidence, label: str, lacks_mark: bool) -> "Example":
+    def of(cls, evidence: PlaceEvidence, label: str, lacks_mark: bool) -> "Example":
         right = fold(np.array([ord(sign) for sign in label]))[:, None] == fold(ALPHABET)
         return cls(evidence, np.vstack([np.isin(ALPHABET, MARKS), right]) if lacks_mark else right)
 

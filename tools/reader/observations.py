@@ -10,7 +10,7 @@ from retrieval.arrays import Pixels
 from retrieval.photos import load_photo
 from retrieval.reading.attempts import attempts
 from retrieval.reading.decoding import Posterior
-from retrieval.reading.evidence import Evidence
+from retrieval.reading.evidence import PlaceEvidence
 from retrieval.reading.formats import ALPHABET, known_formats
 from retrieval.reading.locator import Location
 from retrieval.reading.probability import features
@@ -31,7 +31,7 @@ class Region:
     """A region that the locator proposed."""
 
     located: float
-    evidence: Evidence | None  # after one view
+    evidence: PlaceEvidence | None  # after one view
     is_plate: bool
 
     def features(self, weights: CharacterWeights) -> dict[str, float]:

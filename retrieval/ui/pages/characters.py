@@ -15,16 +15,16 @@ from retrieval.ui.blocks import block, problems_shown
 from retrieval.ui.limits import check_upload
 from retrieval.ui.plate_pictures import plate_picture
 from retrieval.ui.queries import Kind, QueryPhoto
-from retrieval.ui.view import Source
+from retrieval.ui.view import CharacterSource
 from retrieval.ui.visitor import Visitor
 from retrieval.ui.widgets import bound
 
 _FEATURES = {Features.HOG: "HOG", Features.CLASSIC: "Classic pixels"}
 _SOURCES = {
-    Source.EXAMPLE: "Example",
-    Source.QUERY: "Current query",
-    Source.PLATE: "Your plate",
-    Source.CHARACTER: "Your character",
+    CharacterSource.EXAMPLE: "Example",
+    CharacterSource.QUERY: "Current query",
+    CharacterSource.PLATE: "Your plate",
+    CharacterSource.CHARACTER: "Your character",
 }
 
 
@@ -61,11 +61,11 @@ def show_characters(visitor: Visitor) -> None:
 
 def _reading(visitor: Visitor, model: Model, k: int) -> None:
     view = visitor.view
-    if view.read is Source.EXAMPLE:
+    if view.read is CharacterSource.EXAMPLE:
         _plate(visitor.library.describe(visitor.library.clearest), None, model, k)
-    elif view.read is Source.CHARACTER:
+    elif view.read is CharacterSource.CHARACTER:
         _character(visitor, model, k)
-    elif view.read is Source.PLATE:
+    elif view.read is CharacterSource.PLATE:
         uploads.photo_uploader("A plate or a vehicle. It becomes the current query.")
         if view.query.kind is Kind.UPLOAD:
             _plate(visitor.query_photo(), view.plate, model, k)
