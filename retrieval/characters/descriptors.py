@@ -22,18 +22,23 @@ def learn_projection(descriptors: Floats, classes: Integers) -> tuple[Floats, Fl
     """Return a centre (d,) and a matrix (d, dimensions) that play down how one character's samples vary.
 
     This is regularised linear discriminant analysis, of the total scatter against that within classes.
-    scikit-learn's own keeps fewer dimensions than there are classes, which leaves none in which an unknown
+    The usual form keeps fewer dimensions than there are classes, which leaves none in which an unknown
     character can lie far away. With few samples the regularisation takes over, and distances stay those of
     the plain histograms.
     """
     from scipy.linalg import eigh
-    from sklearn.covariance import empirical_covariance
 
     means = np.array([descriptors[classes == each].mean(axis=0) for each in range(classes.max() + 1)])
-    within, length = empirical_covariance(descriptors - means[classes], assume_centered=True), means.shape[1]
+    within, length = _scatter(descriptors - means[classes]), means.shape[1]
     floor = within.diagonal().mean() * (1 + _PRIOR_SAMPLES / len(classes)) + 1e-6
     strongest = (length - _DIMENSIONS, length - 1)
     _, directions = eigh(
-        empirical_covariance(descriptors), within + floor * np.eye(length), subset_by_index=strongest
+        _scatter(descriptors - descriptors.mean(axis=0)),
+        within + floor * np.eye(length),
+        subset_by_index=strongest,
     )
     return descriptors.mean(axis=0), directions.astype(np.float32)
+
+
+def _scatter(rows: Floats) -> Floats:
+    return np.asarray(rows.T @ rows / len(rows))

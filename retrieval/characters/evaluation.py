@@ -1,10 +1,7 @@
 """Measure k-NN on samples that it has not seen."""
 
-import warnings
 from collections import Counter
 from dataclasses import dataclass
-from fractions import Fraction
-from itertools import islice
 
 import numpy as np
 
@@ -14,7 +11,6 @@ from retrieval.characters.samples import Samples
 from retrieval.errors import LabelError, SettingsError
 
 LARGEST_K = 15  # where the curve of accuracy against k ends, unless a larger k is asked for
-_MOST_FOLDS = 20  # the test share is a number of folds, and each fold costs time
 
 
 @dataclass(frozen=True)
@@ -41,8 +37,6 @@ def evaluate(
     seed: int = 0,
 ) -> AccuracyReport:
     """Learn from one side of `split` and read the other. `model.samples` evaluates a loaded model."""
-    from sklearn.metrics import confusion_matrix
-
     held = split(samples, test_share, seed)
     model, test = Model(samples.select(~held), features), samples.select(held)
     if not len(test):
@@ -55,14 +49,9 @@ def evaluate(
         for size in sorted({k, *range(1, min(largest, LARGEST_K) + 1)})
     }
     by_k = {size: float(np.mean(test.labels == labels)) for size, labels in readings.items()}
-    table = confusion_matrix(test.labels, readings[k], labels=model.classes)
-    pairs = {
-        (model.classes[true], model.classes[read]): int(table[true, read])
-        for true, read in np.argwhere(table)
-    }
-    rows = zip(model.classes, table.diagonal().tolist(), table.sum(axis=1).tolist(), strict=True)
-    by_class = {label: (right, tested) for label, right, tested in rows if tested}
-    counts = dict(Counter(pairs).most_common())
+    counts = dict(Counter(sorted(zip(test.labels.tolist(), readings[k], strict=True))).most_common())
+    tested = Counter(sorted(test.labels.tolist()))
+    by_class = {label: (counts.get((label, label), 0), count) for label, count in tested.items()}
     return AccuracyReport(k, len(model.samples), len(test), by_k[k], by_class, by_k, counts)
 
 
@@ -75,30 +64,22 @@ def split(samples: Samples, test_share: float = 0.2, seed: int = 0) -> Mask:
         raise SettingsError(f"the test share is {test_share}, but must be above 0 and below 1")
     if seed < 0:
         raise SettingsError(f"the seed is {seed}, but cannot be negative")
-    from sklearn.model_selection import StratifiedGroupKFold
-
-    families = _families(samples, seed)
-    most_folds = min(
-        _MOST_FOLDS, len(set(families.tolist())), max(Counter(samples.labels.tolist()).values(), default=0)
-    )
+    _, classes, sizes = np.unique(samples.labels, return_inverse=True, return_counts=True)
+    wanted, taken = np.maximum(sizes * test_share, 1), np.zeros_like(sizes)
     held = np.zeros(len(samples), bool)
-    if most_folds < 2:
-        return held
-    least = Fraction(1, most_folds)
-    share = min(max(Fraction(test_share).limit_denominator(most_folds), least), 1 - least)
-    with warnings.catch_warnings(
-        action="ignore", category=UserWarning
-    ):  # a class has fewer samples than folds
-        folds = StratifiedGroupKFold(share.denominator).split(families, samples.labels, families)
-        for _, fold in islice(folds, share.numerator):
-            held[fold] = True
-    while (unlearnt := ~np.isin(samples.labels, samples.labels[~held])).any():
-        held[families == families[unlearnt.argmax()]] = False
+    families = _families(samples)
+    for number in np.random.default_rng(seed).permutation(len(families)):
+        after = taken + np.bincount(classes[families[number]], minlength=len(sizes))
+        # The second test lets a family in when that brings the classes nearer to their shares, or no further.
+        nearer = np.square(after - wanted).sum() <= np.square(taken - wanted).sum()
+        if (after < sizes).all() and (nearer or not taken.any()):
+            held[families[number]], taken = True, after
     return held
 
 
-def _families(samples: Samples, seed: int) -> Integers:
-    """(n,): a random number, equal for samples that belong together: by plate, or as copies."""
+def _families(samples: Samples) -> list[Integers]:
+    """The indices of samples that belong together: by plate, or as copies to either feature set."""
+    # Imported here because SciPy takes longer to import than a batch of characters takes to read.
     from scipy.cluster.hierarchy import DisjointSet
 
     families = DisjointSet(range(len(samples)))
@@ -106,6 +87,4 @@ def _families(samples: Samples, seed: int) -> Integers:
         first: dict[bytes, int] = {}
         for index, value in enumerate(values):
             families.merge(index, first.setdefault(value.tobytes(), index))
-    return np.random.default_rng(seed).permutation(len(samples))[
-        [families[each] for each in range(len(samples))]
-    ]
+    return [np.array(sorted(members)) for members in families.subsets()]

@@ -106,7 +106,7 @@ class Model:
 
     def nearest(self, vectors: Floats, k: int) -> tuple[Integers, Floats]:
         """Sample indices and Euclidean distances, each (n, k). Ties go to the earlier sample."""
-        return self._search.nearest(vectors, k)
+        return self._search.nearest(vectors, min(k, len(self.samples)))
 
     def vote(self, indices: Integers, distances: Floats) -> dict[str, float]:
         """Share one vote among the labels of neighbours (k,), the winner first. Ties go to the nearest."""

@@ -1,24 +1,29 @@
-"""Exact Euclidean search among a model's samples, by scikit-learn."""
+"""Exact Euclidean search among a model's samples.
+
+The page runs this package, and scikit-learn would cost its server 130 MB of the 650 that it may use.
+"""
 
 import numpy as np
 
 from retrieval.arrays import Floats, Integers
 
-_TIE_STEP = 1e-11  # of a squared distance: above the rounding of float64, and below that of the vectors
+_BATCH = 64  # queries at a time, which bounds the table of distances
 
 
 class NeighbourSearch:
     """The vectors (n, dimensions) of samples. Of two that are equally near, the earlier comes first."""
 
     def __init__(self, vectors: Floats) -> None:
-        from sklearn.neighbors import NearestNeighbors  # slow to import
-
-        # scikit-learn breaks ties in no set order. One more coordinate puts each sample a little further
-        # from every query than the sample before it.
-        steps = np.sqrt(_TIE_STEP * np.arange(len(vectors)), dtype=np.float32)
-        self._index = NearestNeighbors(algorithm="brute").fit(np.column_stack([vectors, steps]))
+        self._vectors, self._squares = vectors, np.einsum("ij,ij->i", vectors, vectors)
 
     def nearest(self, queries: Floats, k: int) -> tuple[Integers, Floats]:
         """The indices and distances, each (n, k), of the samples nearest to each query, nearest first."""
-        distances, indices = self._index.kneighbors(np.pad(queries, ((0, 0), (0, 1))), k)
-        return indices, np.sqrt(np.maximum(distances**2 - _TIE_STEP * indices, 0))
+        indices, distances = np.zeros((len(queries), k), int), np.zeros((len(queries), k))
+        for start in range(0, len(queries), _BATCH):
+            batch = queries[start : start + _BATCH]
+            table = self._squares - 2 * batch @ self._vectors.T + np.einsum("ij,ij->i", batch, batch)[:, None]
+            for row, squares in enumerate(table, start):
+                near = np.flatnonzero(squares <= np.partition(squares, k - 1)[k - 1])
+                indices[row] = near[np.argsort(squares[near], kind="stable")[:k]]
+                distances[row] = np.sqrt(np.maximum(squares[indices[row]], 0))
+        return indices, distances

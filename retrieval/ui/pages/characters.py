@@ -122,9 +122,15 @@ def _stamp(path: Path) -> int:
 
 @st.cache_resource(max_entries=len(Features), show_spinner="Loading the samples")
 def _model(path: Path, stamp: int, features: Features) -> Model:
-    return Model(load_model(path).samples, features)
+    stored = _stored(path, stamp)
+    return stored if stored.features is features else Model(stored.samples, features)
+
+
+@st.cache_resource(max_entries=1, show_spinner=False)
+def _stored(path: Path, stamp: int) -> Model:
+    return load_model(path)
 
 
 @st.cache_resource(max_entries=len(Features) * LARGEST_K, show_spinner=False)
 def _evaluation(path: Path, stamp: int, features: Features, k: int) -> AccuracyReport:
-    return evaluate(_model(path, stamp, features).samples, features, k)
+    return evaluate(_stored(path, stamp).samples, features, k)
