@@ -19,6 +19,7 @@ from retrieval.locations import DEMO_GALLERY, DEMO_QUERIES
 VARIANTS = [
     *((stage.heading, DEFAULT, stage) for stage in Stage),
     *((f"Without {cue.name}", DEFAULT.replace(**{cue.setting: 0}), Stage.EXPANSION) for cue in CUES),
+    ("Re-rank without HOG and LBP", DEFAULT.replace(hog_weight=0, lbp_weight=0), Stage.RERANK),
     ("BoF for ASMK", DEFAULT.replace(encoding=Encoding.BOF), Stage.EXPANSION),
     ("VLAD for ASMK", DEFAULT.replace(encoding=Encoding.VLAD), Stage.EXPANSION),
     ("Classic", CLASSIC, Stage.EXPANSION),

@@ -28,6 +28,7 @@ class Split:
     gallery: Path
     queries: Path
     index: Path
+    labels: LabelSource
 
     @classmethod
     def make(
@@ -35,10 +36,11 @@ class Split:
     ) -> "Split":
         """`derived` are more queries. If they are copies of photos here, those are the queries instead."""
         sources = {photo.stem for copies in derived for photo in photos_in(copies)}
-        split = cls(work / "gallery", work / "queries", work / "index")
         paths, seen = find_photos(folder), Counter[str]()
+        named = label_photos(paths, labels)
+        split = cls(work / "gallery", work / "queries", work / "index", named.source)
         sources &= {Path(path).stem for path in paths}
-        for path, label in zip(paths, label_photos(paths, labels).values, strict=True):
+        for path, label in zip(paths, named.values, strict=True):
             is_query = Path(path).stem in sources if sources else label is not None and seen[label] % 4 == 1
             seen[label or ""] += 1
             target = (split.queries if is_query else split.gallery) / path
@@ -50,7 +52,7 @@ class Split:
 
     def build(self) -> float:
         """Index the gallery, and return the seconds that it took."""
-        return seconds(lambda: build(self.gallery, self.index))
+        return seconds(lambda: build(self.gallery, self.index, labels=self.labels))
 
 
 def photos_in(folder: Path) -> list[Path]:

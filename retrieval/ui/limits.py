@@ -12,8 +12,6 @@ _WORKING_BYTES = 240_000_000  # for decoders and networks together, beside what 
 _REUSED_BYTES = 4_000_000  # it slows a usual search by about a tenth, and 1 MB would by half
 _WORKERS = 2
 _VIDEO_MINUTES, _VIDEO_MEGAPIXELS = 2, 9  # one video keeps other visitors waiting for under a minute; 4K fits
-# Room for a phone's 48 megapixels at any chroma resolution. Such a photo is decoded alone.
-_PHONE_BYTES = {"JPEG": 300_000_000, "HEIF": 300_000_000}
 
 
 @cache
@@ -29,7 +27,7 @@ def limit_memory() -> None:
 def check_upload(data: bytes, name: str) -> Header:
     """Refuse, from its header, a file that is no photo or whose decoding would take too much memory."""
     header = read_header(data, name)
-    most = _PHONE_BYTES.get(header.format, _WORKING_BYTES) / header.bytes_per_pixel
+    most = _WORKING_BYTES / header.bytes_per_pixel
     if header.pixels > most:
         raise PhotoError(
             f"{name}: {header.pixels / 1e6:.1f} megapixels, more than the page's limit of {most // 1e6:.0f} "

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
 from benchmarks.workbench import Split, photos_in
-from retrieval import Gallery, LabelSource, build
+from retrieval import Gallery, LabelSource
 from retrieval.arrays import Array, Mask
 from retrieval.cues.cue import Search
 from retrieval.cues.gallery_plates import GalleryPlates
@@ -63,7 +63,7 @@ class PhotoSet:
     def load(cls, folder: Path, derived: list[Path], work: Path) -> "PhotoSet":
         """Split `<plate>/<photo>` into gallery and queries. `derived` holds more queries."""
         split = Split.make(folder, work / folder.name, derived, LabelSource.FOLDER)
-        build(split.gallery, split.index, labels=LabelSource.FOLDER)
+        split.build()
         gallery, rng, cases = Gallery.open(split.index), np.random.default_rng(0), list[Case]()
         for name, queries in ({folder.name: split.queries} | {path.name: path for path in derived}).items():
             paths = photos_in(queries)
