@@ -7,17 +7,15 @@ from retrieval.choices import Stage
 from retrieval.cues.alignment import compare
 from retrieval.cues.cue import Cue, Options, Search
 from retrieval.cues.gallery_plates import GalleryPlates
-from retrieval.cues.text import counterparts
+from retrieval.cues.text import counterparts, reading_weight
 
 
 def _score(search: Search, photos: Integers, options: Options) -> Floats:
     plates, scores = counterparts(search, photos), np.zeros(len(photos))
     if search.plate is not None and (has_plate := plates >= 0).any():
-        reading = search.query.plates[search.plate].reading
-        comparison = compare(reading, search.index.cached(GalleryPlates).rows(plates[has_plate]))
-        scores[has_plate] = (
-            search.plate_trust * reading.confidence * comparison.score * np.exp(-comparison.conflict)
-        )
+        plate = search.query.plates[search.plate]
+        comparison = compare(plate.reading, search.index.cached(GalleryPlates).rows(plates[has_plate]))
+        scores[has_plate] = reading_weight(plate) * comparison.score * np.exp(-comparison.conflict)
     return scores
 
 

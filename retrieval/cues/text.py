@@ -44,7 +44,7 @@ def text_scores(search: Search) -> TextScores:
     grams, numbers = search.query.rows(GRAMS), [search.plate] if search.is_picked else range(len(plates))
     cosines = {number: gram_cosines(search.index, grams[grams["plate"] == number]) for number in numbers}
     weights = {
-        number: _weight(plates[number]) * (1 if number == search.plate else _OTHER_PLATES)
+        number: reading_weight(plates[number]) * (1 if number == search.plate else _OTHER_PLATES)
         for number in numbers
     }
     best = np.max([cosines[number] * weights[number] for number in numbers], axis=0)
@@ -55,8 +55,11 @@ def text_scores(search: Search) -> TextScores:
     return TextScores(cosines[search.plate], scores)
 
 
-def _weight(plate: Plate) -> float:
-    """A faint line that reads clearly counts by half, as it only adds to plates that read like it."""
+def reading_weight(plate: Plate) -> float:
+    """How far to go by a reading.
+
+    A faint line that reads clearly counts by half, as it only adds to the plates that read like it.
+    """
     floor = 0.5 * plate.confidence**4 * (plate.probability >= FAINT)
     return max(float(trust(plate.probability)), floor) * plate.confidence
 
