@@ -77,8 +77,12 @@ def same_terms(measures: Array) -> dict[str, Floats]:
     clarity = measures["legibility"] ** 2
     legible = measures["plates"] * clarity * (measures["agreement"] >= LEAST_AGREEMENT)
     differing, unread = legible * (measures["conflict"] - measures["missing"]), legible * measures["unread"]
-    # Glyphs can be compared only as far as the pictures as a whole lie over one another.
-    aligned = measures["picture_trust"] * clarity * np.interp(measures["picture"], (0.3, 0.7), (0, 1))
+    # Glyphs can be compared only as far as the pictures as a whole lie over one another, and it takes a
+    # close fit to overrule two sure readings.
+    aligned, close = (
+        measures["picture_trust"] * clarity * np.interp(measures["picture"], span, (0, 1))
+        for span in ((0.3, 0.7), (0.55, 0.85))
+    )
     return {
         "constant": np.ones(len(measures)),
         "both legible": legible,
@@ -89,7 +93,7 @@ def same_terms(measures: Array) -> dict[str, Floats]:
             measures["picture_trust"] * (measures["picture"] - 0.7) * np.minimum(differing + unread, 1)
         ),
         "a doubtful glyph looks different": aligned * np.minimum(measures["doubtful_glyph"], _FULL_SHORTFALL),
-        "any glyph looks different": aligned * np.minimum(measures["worst_glyph"], _FULL_SHORTFALL),
+        "any glyph looks different": close * np.minimum(measures["worst_glyph"], _FULL_SHORTFALL),
     }
 
 

@@ -10,7 +10,7 @@ from retrieval import DEFAULT, Gallery, Reading, Stage, Verdict, build
 from retrieval.reading import choose_reader
 from retrieval.search import grouping
 from retrieval.search.probability import LIKELY, MATCH
-from tests.support import PLATES, crop, encode, photo, vehicle, write_files
+from tests.support import PLATES, ToldReader, crop, encode, photo, vehicle, write_files
 from tools.demo import Shot, draw_pair, draw_photo
 
 
@@ -170,3 +170,12 @@ def test_a_faint_line_joins_the_plate_that_it_reads_as_and_no_other(tmp_path):
     answer = gallery.search(encode(photo(PLATES[0], 2)[:470]))
     assert paths(answer.results[:2]) == ["faint.jpg", "sure.jpg"]
     assert gallery.search(encode(photo(PLATES[1], 2)[:470])).matches() == []
+
+
+def test_equal_sure_readings_match_although_another_reader_framed_the_plates_loosely(tmp_path):
+    reader = ToldReader()
+    gallery_of(tmp_path, {f"{plate}.png": reader.draw(plate) for plate in PLATES[:4]}, reader)
+    for plate in PLATES[:4]:
+        assert paths(Gallery.open(tmp_path / "index").search(encode(photo(plate))).matches()) == [
+            f"{plate}.png"
+        ]
