@@ -55,7 +55,7 @@ def test_evaluate_a_folder_and_a_model(run, folder):
     assert (record["accuracy"], record["tested"], record["confusions"]) == (1, 6, [])
     assert record["by_class"]["京"] == {"right": 2, "tested": 2}
     assert list(record["by_k"]) == [str(k) for k in range(1, 13)]
-    assert "Accuracy 1.0000 at k = 5: 15 tested, 57 learnt." in run("evaluate", MODEL).stdout
+    assert "Accuracy 1.0000 at k = 5: 12 tested, 60 learnt." in run("evaluate", MODEL).stdout
 
 
 def test_learn_from_a_gallery_and_read_a_plate(run, plates, tmp_path):
