@@ -94,8 +94,7 @@ def _examined(search: Search, groups: Groups, scores: Floats) -> Integers:
 
 def _keys(groups: Groups, photos: Integers, plates: Integers) -> Integers:
     """Each photo's candidate: its plate's group, or a negative number of its own."""
-    of_plate = np.full(len(photos), -1)
-    of_plate[plates >= 0] = groups.of_plate[plates[plates >= 0]]
+    of_plate = groups.of(plates)
     return np.where(of_plate >= 0, of_plate, -1 - photos)
 
 

@@ -38,6 +38,10 @@ class Groups:
     def sizes(self) -> Integers:
         return np.diff(self._starts)
 
+    def of(self, plates: Integers) -> Integers:
+        """Some plates' groups; -1 for what is no plate, and for -1, which stands for a photo without any."""
+        return np.where(plates >= 0, self.of_plate[plates], -1) if len(self.of_plate) else plates
+
     def members(self, group: int) -> Integers:
         """A group's plates, the most confidently read first."""
         return self._members[self._starts[group] : self._starts[group + 1]]
@@ -76,7 +80,7 @@ class Groups:
 
     def texts_of(self, plates: Integers) -> list[str | None]:
         """Some plates' pooled readings; None for -1, for what is no plate, and for an illegible plate."""
-        groups = [int(self.of_plate[plate]) if plate >= 0 else -1 for plate in plates.tolist()]
+        groups = self.of(plates).tolist()
         return [self.texts[group] if group >= 0 and self.is_read[group] else None for group in groups]
 
     @cached_property

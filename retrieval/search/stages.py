@@ -9,7 +9,6 @@ from scipy.sparse import csr_array
 from retrieval.arrays import Floats, Integers
 from retrieval.choices import Stage
 from retrieval.cues.cue import Search
-from retrieval.cues.gallery_plates import GalleryPlates
 from retrieval.cues.text import counterparts
 from retrieval.search.grouping import groups_of
 from retrieval.search.scorer import Scorer
@@ -101,12 +100,12 @@ def expand_by_plate(
 
     It does nothing for itself, nor for photos that merely look like it, so that chance lifts no wrong one.
     """
-    groups, owners = scorer.index.cached(groups_of), scorer.index.cached(GalleryPlates).owners
+    groups = scorer.index.cached(groups_of)
     lifts = np.zeros(reranked.scores.shape, np.float32)
     for row, place in zip(*np.nonzero(weights), strict=True):
         photo = neighbours[row, place]
         if (group := scorer.searches[row].cached(_group_of, int(photo))) >= 0:
-            others = owners[groups.members(group)]
+            others = np.array(groups.photos(group))
             others = others[(others != photo) & scorer.candidates[row, others]]
             gaps = reranked.scores[row, photo] - reranked.scores[row, others]
             lifts[row, others] = np.maximum(lifts[row, others], weights[row, place] * gaps)
@@ -138,8 +137,7 @@ def _probabilities(scorer: Scorer) -> Floats:
 
 
 def _group_of(search: Search, photo: int) -> int:
-    (plate,) = counterparts(search, np.array([photo]))
-    return int(search.index.cached(groups_of).of_plate[plate]) if plate >= 0 else -1
+    return int(search.index.cached(groups_of).of(counterparts(search, np.array([photo])))[0])
 
 
 def best_first(scores: Floats) -> Integers:
