@@ -39,13 +39,20 @@ __all__ = [
     "read_video",
 ]
 
+_MODULES = {
+    "Alterations": "evaluation.alterations",
+    "Query": "query",
+    **dict.fromkeys(("Gallery", "build", "read_plates", "read_video"), "gallery"),
+    **dict.fromkeys(("Plate", "PlateReader", "Reading"), "reading"),
+    **dict.fromkeys(("CLASSIC", "DEFAULT", "Settings"), "settings"),
+}
+
 # Unless this is set before it loads, ONNX Runtime stores a device id and reports to Microsoft.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 
 def __getattr__(name: str) -> object:
     """Import the engine at its first use, so that `--help` does not wait for it."""
-    if name not in __all__:
+    if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    homes = dict.fromkeys(("CLASSIC", "DEFAULT", "Settings"), "settings") | {"Reading": "reading"}
-    return getattr(import_module(f"{__name__}.{homes.get(name, 'gallery')}"), name)
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

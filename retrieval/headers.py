@@ -4,7 +4,16 @@ import io
 import warnings
 from dataclasses import dataclass
 
-from PIL import Image, JpegImagePlugin
+from PIL import (  # noqa: F401 - a plugin registers itself; with one missing, Pillow would import all it has
+    AvifImagePlugin,
+    BmpImagePlugin,
+    GifImagePlugin,
+    Image,
+    JpegImagePlugin,
+    PngImagePlugin,
+    TiffImagePlugin,
+    WebPImagePlugin,
+)
 from pillow_heif import register_heif_opener
 
 from retrieval import repairs
@@ -50,7 +59,6 @@ def open_image(data: bytes) -> Image.Image:
 
 def format_of(start: bytes) -> str | None:
     """The one of `FORMATS` whose signature a file's first `SIGNATURE_BYTES` show."""
-    Image.init()
     return next((kind for kind in FORMATS if (accepts := Image.OPEN[kind][1]) and accepts(start)), None)
 
 
