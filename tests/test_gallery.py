@@ -81,7 +81,7 @@ def test_adding_photos_builds_none_of_the_shared_look_ups_again(gallery, monkeyp
     query, tables_read = gallery.describe(encode(photo("ZP758TC"))), []
     table = Segment.table
     monkeypatch.setattr(
-        Segment, "table", lambda segment, which: tables_read.append(len(segment)) or table(segment, which)
+        Segment, "table", lambda segment, *which: tables_read.append(len(segment)) or table(segment, *which)
     )
     query.search()
     tables_read.clear()

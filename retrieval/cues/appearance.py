@@ -7,14 +7,14 @@ from retrieval.choices import Encoding, Stage
 from retrieval.cues.cue import Cue, Options, Search
 from retrieval.features import encodings
 from retrieval.index.description import Description
-from retrieval.index.postings import Postings, TfIdf, inverse_frequencies, owners
-from retrieval.index.segment import Segment
+from retrieval.index.postings import Postings
+from retrieval.index.segment import Segment, in_blocks
 from retrieval.index.store import Index
 from retrieval.index.tables import Table
+from retrieval.index.tf_idf import Bags, TfIdf
 
 _WORDS_PER_QUERY_DESCRIPTOR = 3  # makes up for a descriptor that falls near the border of two words
 _MOST_POSTINGS = 400_000  # past this, a query's commonest words, which say least, are left out
-_VLAD_CHUNK = 2048
 _HALFWAY = 6.0  # the standard score that maps to one half
 _FEWEST = 8  # a smaller gallery is padded with unrelated photos, or its best would always stand out
 
@@ -32,7 +32,15 @@ def _vlad_rows(photo: Description) -> Array:
     return encodings.vlad(photo.keypoints, photo.vocabularies.vlad)
 
 
-ASMK = Table("asmk", encodings.ASMK, _asmk_rows, version=2, is_derived=False, uses_vocabulary=True)
+ASMK = Table(
+    "asmk",
+    encodings.ASMK,
+    _asmk_rows,
+    version=2,
+    is_derived=False,
+    uses_vocabulary=True,
+    inverted=("word", "signature"),
+)
 BOF = Table("bof", encodings.BOF, _bof_rows, version=2, is_derived=False, uses_vocabulary=True)
 VLAD = Table("vlad", encodings.VLAD, _vlad_rows, version=2, is_derived=False, uses_vocabulary=True)
 
@@ -59,7 +67,7 @@ def rarity(index: Index) -> Floats:
 
 def _holders(index: Index) -> Integers:
     """How many photos hold each ASMK word."""
-    counts = [segment.cached(_postings).counts for segment in index.segments]
+    counts = [segment.cached(Postings, ASMK).lengths for segment in index.segments]
     return np.asarray(np.sum(counts, axis=0)[: len(index.vocabularies.asmk.words)])
 
 
@@ -71,42 +79,40 @@ def _by_asmk(index: Index, query: Description) -> Floats:
     weights = index.cached(rarity)[words["word"]]
 
     def in_segment(segment: Segment) -> Floats:
-        postings = segment.cached(_postings)
-        (photos, signatures), lengths = postings.find(words["word"]), postings.counts[words["word"]]
+        postings = segment.cached(Postings, ASMK)
+        (photos, signatures), lengths = postings.find(words["word"]), postings.lengths[words["word"]]
         votes = encodings.selectivity(signatures, words["signature"].repeat(lengths, axis=0))
         totals = np.bincount(photos, votes * weights.repeat(lengths), len(segment))
-        return np.asarray(totals / np.sqrt(np.maximum(len(words) * postings.row_counts, 1)), np.float32)
+        sizes = len(words) * segment.cached(Segment.row_counts, ASMK)
+        return np.asarray(totals / np.sqrt(np.maximum(sizes, 1)), np.float32)
 
     return index.join(in_segment)
 
 
-def _postings(segment: Segment) -> Postings:
-    rows, counts = segment.table(ASMK)
-    return Postings(rows["word"], rows["signature"], counts)
+def _bags_of_words(segment: Segment) -> Bags:
+    rows, sizes = segment.table(BOF)
+    return Bags(rows["word"], rows["count"], sizes)
+
+
+_WORDS = TfIdf(_bags_of_words)
+
+
+def word_weights(first: Segment) -> Floats:
+    """Each BoF word's weight in the index that starts with this segment."""
+    return _WORDS.weights(first)
 
 
 def _by_bof(index: Index, query: Description) -> Floats:
-    words, first = query.rows(BOF), index.segments[0]
-    return index.join(lambda segment: segment.cached(_tf_idf, first).cosines(words["word"], words["count"]))
-
-
-def _tf_idf(segment: Segment, first: Segment) -> TfIdf:
-    """The first segment, which holds nearly all photos, sets the weights for every one."""
-    rows, counts = segment.table(BOF)
-    return TfIdf(rows["word"], rows["count"], owners(counts), len(segment), first.cached(word_weights))
-
-
-def word_weights(segment: Segment) -> Floats:
-    return inverse_frequencies(segment.table(BOF)[0]["word"], len(segment))
+    words = query.rows(BOF)
+    return _WORDS.cosines(index, words["word"], words["count"])
 
 
 def _by_vlad(index: Index, query: Description) -> Floats:
     vector = unit(query.rows(VLAD)["vector"][0])
 
     def in_segment(segment: Segment) -> Floats:
-        vectors = segment.cached(Segment.table, VLAD)[0]["vector"]
-        chunks = np.array_split(vectors, len(vectors) // _VLAD_CHUNK + 1)
-        return np.concatenate([unit(chunk) @ vector for chunk in chunks])
+        blocks = (segment.table(VLAD, block)[0]["vector"] for block in in_blocks(range(len(segment))))
+        return np.concatenate([unit(block) @ vector for block in blocks])
 
     return index.join(in_segment)
 

@@ -36,18 +36,22 @@ class GalleryPlates:
         self.legibility: Floats = self.by_photo(self.probabilities * self.confidences**2)  # (photos,)
 
     @cached_property
+    def spellings(self) -> Array:
+        """(plates,) each one's own text, as an array of strings."""
+        spellings = np.concatenate([spell(table["characters"]) for table in self._tables])
+        spellings[self._edited] = spell(self.rows(self._edited)["characters"])
+        return spellings
+
+    @cached_property
     def texts(self) -> list[str]:
-        texts = [text for segment in self._index.segments for text in segment.cached(_texts)]
-        for plate, text in zip(self._edited, texts_of(self.rows(self._edited)["characters"]), strict=True):
-            texts[plate] = text
-        return texts
+        return list(self.spellings.tolist())
 
     def rows(self, plates: Integers) -> Array:
         """A copy of some plates' rows of PLATES, as corrected."""
         rows, start = np.zeros(len(plates), PLATES.dtype), 0
         for table in self._tables:
             inside = (plates >= start) & (plates < start + len(table))
-            rows[inside] = table[plates[inside] - start]
+            rows[inside] = table.take(plates[inside] - start)
             start += len(table)
         return self._index.edits.apply(rows, plates.tolist())
 
@@ -73,14 +77,10 @@ def plate_table(segment: Segment) -> tuple[Array, Integers]:
     return segment.table(PLATES)
 
 
-def texts_of(characters: Array) -> list[str]:
-    """The texts of (count, LONGEST) padded readings."""
-    return list(np.ascontiguousarray(characters["codes"][..., 0]).view(f"<U{LONGEST}").ravel().tolist())
+def spell(characters: Array) -> Array:
+    """The texts of (count, LONGEST) padded readings, as an array of strings."""
+    return np.ascontiguousarray(characters["codes"][..., 0]).view(f"<U{LONGEST}").ravel()
 
 
 def _confidences(segment: Segment) -> Floats:
     return confidences(segment.cached(plate_table)[0])
-
-
-def _texts(segment: Segment) -> list[str]:
-    return texts_of(segment.cached(plate_table)[0]["characters"])

@@ -10,10 +10,11 @@ from retrieval.cues.cue import Cue, Options, Search, trust
 from retrieval.cues.gallery_plates import GalleryPlates, plate_table
 from retrieval.cues.grams import GRAM, count_grams
 from retrieval.index.description import Description
-from retrieval.index.postings import TfIdf, inverse_frequencies, owners
+from retrieval.index.postings import owners
 from retrieval.index.segment import Segment
 from retrieval.index.store import Index
 from retrieval.index.tables import Table
+from retrieval.index.tf_idf import Bags, TfIdf, Vectors
 from retrieval.reading import Plate, Reading
 from retrieval.reading.plates import FAINT
 
@@ -66,8 +67,7 @@ def reading_weight(plate: Plate) -> float:
 
 def gram_cosines(index: Index, grams: Array) -> Floats:
     """(gallery plates,) the TF-IDF cosines with one reading's grams."""
-    first = index.segments[0]
-    cosines = index.join(lambda segment: segment.cached(_tf_idf, first).cosines(grams["key"], grams["count"]))
+    cosines = _TF_IDF.cosines(index, grams["key"], grams["count"])
     if index.edits.texts:
         texts, which = index.cached(_retyped)
         cosines[list(index.edits.texts)] = texts.cosines(grams["key"], grams["count"])[which]
@@ -89,27 +89,23 @@ def best_plates(index: Index, scores: Floats, photos: Integers) -> Integers:
     return np.asarray(plates[np.arange(len(photos)), best])
 
 
-def _tf_idf(segment: Segment, first: Segment) -> TfIdf:
-    """The first segment, which holds nearly all photos, sets the weights for every one."""
+def _bags_of_grams(segment: Segment) -> Bags:
+    """One for each plate."""
     (grams, gram_counts), counts = segment.table(GRAMS), segment.cached(plate_table)[1]
-    plates = (np.cumsum(counts) - counts).astype(np.int32)[owners(gram_counts)] + grams["plate"]
-    return TfIdf(grams["key"], grams["count"], plates, int(counts.sum()), first.cached(_weights))
+    plates = (np.cumsum(counts) - counts)[owners(gram_counts)] + grams["plate"]
+    return Bags(grams["key"], grams["count"], np.bincount(plates, minlength=counts.sum()))
 
 
-def _retyped(index: Index) -> tuple[TfIdf, Integers]:
+_TF_IDF = TfIdf(_bags_of_grams, _SMOOTHING)
+
+
+def _retyped(index: Index) -> tuple[Vectors, Integers]:
     """The different texts of the corrected plates, and which one each of those has."""
     texts, which = np.unique([text or "" for text in index.edits.texts.values()], return_inverse=True)
     each = [count_grams(Reading.certain(text)) for text in texts.tolist()]
-    grams, weights = np.concatenate(each), index.segments[0].cached(_weights)
-    return TfIdf(
-        grams["key"], grams["count"], owners(np.array(list(map(len, each)))), len(each), weights
-    ), which
-
-
-def _weights(segment: Segment) -> Floats:
-    return (
-        inverse_frequencies(segment.table(GRAMS)[0]["key"], len(segment.cached(plate_table)[0])) + _SMOOTHING
-    )
+    grams = np.concatenate(each)
+    bags = Bags(grams["key"], grams["count"], np.array(list(map(len, each))))
+    return Vectors(bags, _TF_IDF.weights(index.segments[0])), which
 
 
 def _score(search: Search, photos: Integers, options: Options) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -9,15 +10,17 @@ import numpy as np
 
 from retrieval.errors import FolderError, StorageError
 from retrieval.index.corrections import read_corrections
+from retrieval.index.drafts import Drafts
 from retrieval.index.facts import Facts, LabelChoice, labels_of
 from retrieval.index.folder import exclusive, sweep
 from retrieval.index.frames import Frames
 from retrieval.index.manifest import NAME, Manifest, NewerFormatError, read_manifest
+from retrieval.index.plan import Plan
 from retrieval.index.source import open_source
 from retrieval.index.store import Index
 from retrieval.index.survey import Files, Survey, survey
 from retrieval.index.tables import FILE, Table
-from retrieval.index.update import Update
+from retrieval.index.update import update
 from retrieval.progress import Progress
 from retrieval.reading import PlateReader
 from retrieval.videos.files import DIGEST_DIGITS
@@ -68,9 +71,8 @@ def build_index(
             _refuse_to_empty(folder, index, before, found)
         pinned = {place.photo for each in read_corrections(index) for place in (*each.plates, *each.into)}
         frames = Frames(source, reader, Path(scratch), pinned)
-        new_vocabulary = Update(source, frames, found, old, indexed, reader, tables, progress).write(
-            index, facts
-        )
+        plan = Plan(found, old, indexed, reader.identity, tables)
+        new_vocabulary = update(index, plan, Drafts(source, frames, plan, reader, progress), facts, progress)
         written = Index.open(index)
     labelled = labels_of(written)
     return BuildReport(
@@ -104,7 +106,7 @@ def _open_old(index: Path) -> tuple[Manifest | None, Index | None]:
 
 def _files_of(index: Index) -> Files:
     digests = (digest for segment in index.segments for digest in segment.digests)
-    return {digest: index.files(photo) for photo, digest in enumerate(digests)}
+    return dict(zip(digests, chain.from_iterable(index.catalogues), strict=True))
 
 
 def _salvage_digests(index: Path) -> set[str]:

@@ -1,8 +1,10 @@
 """Facts about each file, as opposed to its content. Byte copies are several files of one photo."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import cached_property
+from itertools import chain, pairwise, repeat
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -38,21 +40,23 @@ class Catalogue:
         self._starts = np.cumulative_sum(np.bincount(columns["photo"]), include_initial=True)
 
     @classmethod
-    def of(cls, photos: Iterable[Iterable[File]]) -> "Catalogue":
-        rows = [(photo, *file) for photo, files in enumerate(photos) for file in files]
-        columns = zip(("photo", *File._fields), map(list, zip(*rows, strict=True)), strict=True)
-        return cls({fact: values for fact, values in columns if values.count(None) < len(values)})
+    def of(cls, photos: Iterable[Sequence[File]]) -> "Catalogue":
+        photos = list(photos)
+        files = list(chain.from_iterable(photos))
+        columns: dict[str, list[Any]] = {"photo": [photo for photo, own in enumerate(photos) for _ in own]}
+        columns |= {fact: list(map(attrgetter(fact), files)) for fact in File._fields}
+        return cls({fact: values for fact, values in columns.items() if values.count(None) < len(values)})
 
     def __len__(self) -> int:
         return len(self._starts) - 1
 
     def __getitem__(self, photo: int) -> list[File]:
         """A photo's own file, then its byte copies."""
-        facts = [fact for fact in File._fields if fact in self.columns]
-        return [
-            File(**{fact: self.columns[fact][row] for fact in facts})
-            for row in range(self._starts[photo], self._starts[photo + 1])
-        ]
+        return self._files(self._starts.item(photo), self._starts.item(photo + 1))
+
+    def __iter__(self) -> Iterator[list[File]]:
+        files = self._files(0, self._starts.item(-1))
+        return (files[start:end] for start, end in pairwise(self._starts.tolist()))
 
     @cached_property
     def paths(self) -> list[str]:
@@ -68,8 +72,17 @@ class Catalogue:
         """One of `File`'s fields for each photo: its own file's, or else that of the first copy with one."""
         if fact not in self.columns:
             return [None] * len(self)
+        if len(self.columns[fact]) == len(self):
+            return list(self.columns[fact])
         values = [self.columns[fact][row] for row in self._starts[:-1].tolist()]
         for photo in np.flatnonzero(np.diff(self._starts) > 1).tolist():
             copies = self.columns[fact][self._starts[photo] : self._starts[photo + 1]]
             values[photo] = next((value for value in copies if value is not None), None)
         return values
+
+    def _files(self, start: int, end: int) -> list[File]:
+        columns = (
+            self.columns[fact][start:end] if fact in self.columns else repeat(File._field_defaults[fact])
+            for fact in File._fields
+        )
+        return list(map(File, *columns))

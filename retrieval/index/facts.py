@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -75,10 +76,11 @@ class Facts:
         }
 
     def _with_facts(self, file: File, label: str | None) -> File:
-        if not self.keeps_times:
-            return file._replace(label=label, time=None, camera=None)
-        folders = [name for name in file.path.split("/")[:-1] if not label or plain(name) != plain(label)]
-        return file._replace(label=label, camera=camera_in(folders))
+        time = camera = None
+        if self.keeps_times:
+            time, camera = file.time, _camera_of(file.path.rpartition("/")[0], label)
+        is_same = (label, time, camera) == (file.label, file.time, file.camera)
+        return file if is_same else file._replace(label=label, time=time, camera=camera)
 
     def _relative(self, path: Path) -> str:
         """A label file's path from the photos' folder. It is given from there or from the current one."""
@@ -99,6 +101,13 @@ class Facts:
         return files_beside(
             source.folder, names, source.paths, self._choice is LabelSource.FILES, self._earlier
         )
+
+
+@lru_cache(maxsize=1)  # a folder's files mostly follow one another
+def _camera_of(folder: str, label: str | None) -> str | None:
+    """A folder that is named after the label is no camera."""
+    names = (name for name in folder.split("/") if name and name != label)
+    return camera_in([name for name in names if not label or plain(name) != plain(label)])
 
 
 def labels_of(index: Index) -> Labels:

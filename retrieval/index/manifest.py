@@ -26,6 +26,7 @@ class StoredTable(BaseModel):
     dtype: Any  # as the header of a .npy file gives it
     column: int  # its place in the segment's `counts`
     rows: StoredFile
+    lists: StoredFile | None = None  # its inverted lists, which only a large segment stores
 
 
 class StoredSegment(BaseModel):
@@ -56,7 +57,9 @@ class Manifest(BaseModel):
     def files(self) -> Iterator[StoredFile]:
         yield from (self.catalogue, self.vocabularies)
         for segment in self.segments:
-            yield from (segment.counts, *(table.rows for table in segment.tables.values()))
+            yield segment.counts
+            for table in segment.tables.values():
+                yield from filter(None, (table.rows, table.lists))
 
 
 class NewerFormatError(StorageError):

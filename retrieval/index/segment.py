@@ -17,6 +17,8 @@ from retrieval.index.description import Description
 from retrieval.index.manifest import StoredSegment
 from retrieval.index.tables import FILE, Table
 
+_BLOCK_PHOTOS = 2000  # even of the widest table, their rows take under 25 MB
+
 
 @dataclass(frozen=True, eq=False)
 class _Rows:
@@ -26,11 +28,12 @@ class _Rows:
     dtype: np.dtype[Any]
     contents: Contents
     starts: Integers  # (photos + 1,)
+    lists: Contents | None = None
 
-    def read(self, first: int, last: int, dtype: np.dtype[Any]) -> Array:
-        """The rows of photos `first` to `last`, as `dtype`. A field that was not stored is zero."""
+    def read(self, start: int, stop: int, dtype: np.dtype[Any]) -> Array:
+        """The rows of the photos from `start` up to `stop`, as `dtype`. A field that was not stored is 0."""
         size = self.dtype.itemsize
-        span = slice(int(self.starts[first]) * size, int(self.starts[last + 1]) * size)
+        span = slice(self.starts.item(start) * size, self.starts.item(stop) * size)
         rows = np.frombuffer(self.contents[span], self.dtype)
         if self.dtype == dtype:
             return rows
@@ -61,7 +64,8 @@ class Segment(Caching):
             if starts[table.column, -1] * dtype.itemsize != table.rows.length:
                 raise ValueError(f"{name} has other rows than its counts say")
             contents = open_contents(index, table.rows, thorough)
-            tables[name] = _Rows(table.version, dtype, contents, starts[table.column])
+            lists = open_contents(index, table.lists, thorough) if table.lists else None
+            tables[name] = _Rows(table.version, dtype, contents, starts[table.column], lists)
         return cls(stored.photos, tables, vocabularies)
 
     @classmethod
@@ -71,7 +75,8 @@ class Segment(Caching):
         def pack(table: Table) -> _Rows:
             rows = [photo.rows(table) for photo in photos]
             starts = np.cumulative_sum([len(some) for some in rows], include_initial=True)
-            return _Rows(table.version, table.dtype, b"".join(some.tobytes() for some in rows), starts)
+            contents = memoryview(b"".join(some.tobytes() for some in rows))
+            return _Rows(table.version, table.dtype, contents, starts)
 
         return cls(len(photos), {table.name: pack(table) for table in tables}, photos[0].vocabularies)
 
@@ -87,12 +92,24 @@ class Segment(Caching):
         description.vocabularies = self._vocabularies
         return description
 
-    def table(self, table: Table) -> tuple[Array, Integers]:
-        """All the rows of a table, and how many of them each photo has."""
+    def table(self, table: Table, photos: range | None = None) -> tuple[Array, Integers]:
+        """A table's rows for a run of photos or for all, and how many of them each photo has."""
+        photos = photos or range(len(self))
         if stored := self._usable(table):
-            return stored.read(0, len(self) - 1, table.dtype), np.diff(stored.starts)
-        rows = [self.photo(number).rows(table) for number in range(len(self))]
+            counts = np.diff(stored.starts[photos.start : photos.stop + 1])
+            return stored.read(photos.start, photos.stop, table.dtype), counts
+        rows = [self.photo(number).rows(table) for number in photos]
         return np.concatenate(rows), np.array([len(some) for some in rows])
+
+    def row_counts(self, table: Table) -> Integers:
+        """(photos,)"""
+        stored = self._usable(table)
+        return np.diff(stored.starts) if stored else self.table(table)[1]
+
+    def stored_lists(self, table: Table) -> Contents | None:
+        """The table's inverted lists, if the index holds them in the type that this release reads."""
+        stored = self._usable(table)
+        return stored.lists if stored and stored.dtype == table.dtype else None
 
     def find(self, digest: str) -> int | None:
         """The photo with these very bytes."""
@@ -116,7 +133,12 @@ class Segment(Caching):
 
     def _stored_rows(self, number: int, table: Table) -> Array | None:
         stored = self._usable(table)
-        return stored.read(number, number, table.dtype) if stored else None
+        return stored.read(number, number + 1, table.dtype) if stored else None
+
+
+def in_blocks(photos: range) -> list[range]:
+    """A run of photos in parts, each small enough to be held in memory."""
+    return [photos[start : start + _BLOCK_PHOTOS] for start in range(0, len(photos), _BLOCK_PHOTOS)]
 
 
 def _digests(segment: Segment) -> Array:

@@ -16,6 +16,7 @@ from retrieval.progress import Progress
 from retrieval.videos.decoding import open_video
 from retrieval.videos.files import DIGEST_DIGITS, open_file, video_digest
 
+_REPORT_EVERY = 20  # files; moving a progress bar takes longer than checking one
 _STAYS = "so it stays in the index as it was"
 
 Files = dict[str, list[File]]
@@ -25,9 +26,7 @@ Files = dict[str, list[File]]
 @dataclass
 class Survey:
     photos: Files = field(default_factory=dict)
-    videos: Files = field(
-        default_factory=dict
-    )  # by their own digests; `Frames` adds their frames to `photos`
+    videos: Files = field(default_factory=dict)  # by their own digests; `Frames` adds the frames to `photos`
     skipped: dict[str, str] = field(default_factory=dict)  # by path: one line that says why
     out_of_reach: set[str] = field(default_factory=set)  # digests of indexed photos that cannot be read now
     keeps: bool = True  # whether such photos stay in the index
@@ -66,15 +65,13 @@ class Survey:
 
 def survey(source: Source, indexed: Files, has_times: bool, keeps: bool, progress: Progress) -> Survey:
     """Every file is read if the index lacks the times that it is to have, or if it is fresh from a zip."""
-    known = {(file.path, file.stamp): (digest, file) for digest, files in indexed.items() for file in files}
-    found = Survey(keeps=keeps)
+    known = {file.path: (digest, file) for digest, files in indexed.items() for file in files if has_times}
+    found, folder = Survey(keeps=keeps), None if source.is_unpacked else str(source.folder)
     for done, path in enumerate(source.paths, 1):
-        is_video = has_suffix(path, VIDEO_SUFFIXES)
+        is_video, (digest, file) = has_suffix(path, VIDEO_SUFFIXES), known.get(path, ("", None))
         try:
-            stamp = 0 if source.is_unpacked else _stamp(source.folder, path)
-            if stamp and has_times and (path, stamp) in known:
-                digest, file = known[path, stamp]
-            else:
+            stamp = _stamp(folder, path) if folder else 0
+            if not (file and stamp and stamp == file.stamp):
                 digest, time = (_read_video if is_video else _read_photo)(source.folder / path, path)
                 file = File(path, stamp, time=time.isoformat() if time else None)
         except PhotoError as error:
@@ -82,9 +79,11 @@ def survey(source: Source, indexed: Files, has_times: bool, keeps: bool, progres
         else:
             files, key = (found.videos, digest[:DIGEST_DIGITS]) if is_video else (found.photos, digest)
             files.setdefault(key, []).append(file)
-        progress("Checking files", done, len(source.paths))
+        if done % _REPORT_EVERY == 0 or done == len(source.paths) or is_video:
+            progress("Checking files", done, len(source.paths))
     for copies in (*found.photos.values(), *found.videos.values()):
-        copies.sort(key=lambda file: len(file.path.rpartition("/")[2]))  # `a.jpg`, and not `a - Copy.jpg`
+        if len(copies) > 1:  # `a.jpg` leads, and not `a - Copy.jpg`
+            copies.sort(key=lambda file: len(file.path.rpartition("/")[2]))
     if keeps:
         found.keep_out_of_reach(source.folder, indexed)
     return found
@@ -102,7 +101,7 @@ def _read_video(path: Path, name: str) -> tuple[str, datetime | None]:
         return video_digest(file, name), start
 
 
-def _stamp(folder: Path, path: str) -> int:
+def _stamp(folder: str, path: str) -> int:
     try:
         status = os.stat(f"{folder}/{path}")  # noqa: PTH116 - path objects take seconds for a large gallery
     except OSError as error:

@@ -48,6 +48,7 @@ class Table:
     is_derived: bool = True
     uses_vocabulary: bool = False
     uses_readings: bool = False  # it is described again for a photo that has been corrected
+    inverted: tuple[str, str] | None = None  # for `Postings`: its 16-bit key, and the field to look up
     complete: "Callable[[Index, Progress], Array] | None" = None
 
 

@@ -1,8 +1,5 @@
 """The part of grouping that the readings settle by themselves, without a search."""
 
-from collections import Counter
-from itertools import chain
-
 import numpy as np
 
 from retrieval.arrays import Array, Integers, Mask
@@ -11,7 +8,7 @@ from retrieval.index.segment import Segment
 from retrieval.index.store import Index
 from retrieval.reading.formats import MARKS
 from retrieval.reading.plates import FAINT, LEGIBLE
-from retrieval.reading.readings import FOLDED, LONGEST, UNREAD, fold, lengths_of
+from retrieval.reading.readings import LONGEST, UNREAD, fold, lengths_of
 
 _MARKS_OR_UNREAD = "".join(map(chr, (*MARKS, UNREAD)))
 _SURE = 0.8  # readings that are equal, with every character this likely, need no closer comparison
@@ -37,25 +34,25 @@ def with_faint_plates(index: Index, identifiers: Integers) -> Integers:
     faint = np.flatnonzero(
         ~plates.is_plate & (plates.probabilities >= FAINT) & (plates.confidences >= LEGIBLE)
     )
-    # A mark is often misread as a letter, so each line is also tried without its first character.
-    bodies = [(plate, _body(plates.texts[plate][start:])) for start in (1, 0) for plate in faint.tolist()]
-    bodies = [(plate, body) for plate, body in bodies if len(body) >= _SHORTEST]
-    if not bodies:
+    if not len(faint):
         return identifiers
-    holders: dict[str, set[int]] = {body: set() for _, body in bodies}
-    for text, identifier in zip(plates.texts, identifiers.tolist(), strict=True):
-        if identifier and (body := _body(text)) in holders:
+    # A mark is often misread as a letter, so each line is also tried without its first character.
+    texts = [text[start:] for start in (1, 0) for text in plates.spellings[faint].tolist()]
+    wanted, bodies = _bodies(np.array(texts, plates.spellings.dtype)), _bodies(plates.spellings)
+    holders: dict[str, set[int]] = {body: set() for body in wanted.tolist() if len(body) >= _SHORTEST}
+    for body, identifier in zip(bodies.tolist(), identifiers.tolist(), strict=True):
+        if identifier and body in holders:
             holders[body].add(identifier)
     extended = identifiers.copy()
-    for plate, body in bodies:
-        if len(holders[body]) == 1:
+    for plate, body in zip(2 * faint.tolist(), wanted.tolist(), strict=True):
+        if len(holders.get(body, ())) == 1:
             (extended[plate],) = holders[body]
     return extended
 
 
-def _body(text: str) -> str:
-    """A text without the mark that it starts with, read or not, and with O/0 and I/1 merged."""
-    return text.lstrip(_MARKS_OR_UNREAD).translate(FOLDED)
+def _bodies(texts: Array) -> Array:
+    """Strings without the mark that they start with, read or not, and with O/0 and I/1 merged."""
+    return fold(np.strings.lstrip(texts, _MARKS_OR_UNREAD).view(np.uint32)).view(texts.dtype)
 
 
 def _keys(segment: Segment) -> tuple[Array, Mask]:
@@ -74,11 +71,17 @@ def stands_alone(index: Index, plates: Integers) -> Mask:
 
     Most plates are, and sparing them a search keeps the time of grouping in step with the gallery's size.
     """
-    own = index.cached(GalleryPlates).texts
-    texts = [_body(own[plate]) for plate in plates.tolist()]
-    # Two texts within one edit of each other are equal once each has lost at most one character.
-    variants = [{text[:place] + text[place + 1 :] for place in range(len(text) + 1)} for text in texts]
-    counts, lengths = Counter(chain.from_iterable(variants)), np.array(list(map(len, texts)))
-    is_far = np.array([all(counts[variant] == 1 for variant in some) for some in variants])
+    bodies = _bodies(index.cached(GalleryPlates).spellings[plates])
+    lengths, is_far = np.strings.str_len(bodies), ~has_neighbour(bodies)
     is_sure = index.join(lambda segment: segment.cached(_keys)[1])[plates]
     return np.asarray(is_far & is_sure & (lengths >= np.median(lengths)))
+
+
+def has_neighbour(texts: Array) -> Mask:
+    """Whether each string equals another once each has lost at most one character, as within one edit."""
+    codes = np.pad(texts.view(np.uint32).reshape(len(texts), -1), ((0, 0), (0, 1))).astype(np.uint64)
+    mixers = np.random.default_rng(0).integers(1 << 64, size=codes.shape[1] - 1, dtype=np.uint64)
+    hashes = np.sort([np.delete(codes, lost, axis=1) @ mixers for lost in range(codes.shape[1])], axis=0)
+    is_distinct = np.pad(hashes[1:] != hashes[:-1], ((1, 0), (0, 0)), constant_values=True)
+    values, holders = np.unique(hashes[is_distinct], return_counts=True)
+    return np.asarray(np.isin(hashes, values[holders > 1]).any(axis=0))

@@ -6,11 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from retrieval.arrays import Array, Integers, Mask
-from retrieval.cues.gallery_plates import GalleryPlates, texts_of
+from retrieval.cues.gallery_plates import GalleryPlates, spell
+from retrieval.index.postings import runs
 from retrieval.index.store import Index
-from retrieval.index.tables import readings_of, set_reading
+from retrieval.index.tables import PLATES, readings_of
 from retrieval.reading.plates import LEGIBLE
-from retrieval.reading.pooling import pool, pool_runs
+from retrieval.reading.pooling import pool_runs
 from retrieval.reading.readings import Reading
 
 _MOST_POOLED = 40  # a group's clearest readings; more would not change the vote
@@ -29,14 +30,11 @@ class Groups:
         self._starts = np.cumulative_sum(np.bincount(self.of_plate[grouped]), include_initial=True)
         self.clearest: Integers = self._members[self._starts[:-1]]  # each group's most confidently read plate
         self.is_read: Mask = self._plates.confidences[self.clearest] >= LEGIBLE
-        self._pooled: dict[int, Reading] = {}
+        self.sizes: Integers = np.diff(self._starts)
+        self._pooled, self._is_pooled = np.zeros(len(self), PLATES.dtype), np.zeros(len(self), bool)
 
     def __len__(self) -> int:
         return len(self._starts) - 1
-
-    @property
-    def sizes(self) -> Integers:
-        return np.diff(self._starts)
 
     def of(self, plates: Integers) -> Integers:
         """Some plates' groups; -1 for what is no plate, and for -1, which stands for a photo without any."""
@@ -51,37 +49,28 @@ class Groups:
 
     def reading(self, group: int) -> Reading:
         """What a group's photos read together."""
-        if group not in self._pooled:
-            self._pooled[group] = pool(readings_of(self._plates.rows(self.members(group)[:_MOST_POOLED])))
-        return self._pooled[group]
+        return readings_of(self._pool(np.array([group])))[0]
 
     def rows(self, plates: Integers) -> Array:
         """Some plates' rows of PLATES, each with its group's pooled reading in place of its own."""
-        rows = self._plates.rows(plates)
-        for place, group in enumerate(self.of_plate[plates].tolist()):
-            if group >= 0 and self._starts[group + 1] - self._starts[group] > 1:
-                set_reading(rows[place], self.reading(group))
+        rows, groups = self._plates.rows(plates), self.of_plate[plates]
+        shared = np.flatnonzero(groups >= 0)
+        shared = shared[self.sizes[groups[shared]] > 1]
+        pooled = self._pool(groups[shared])
+        rows["characters"][shared], rows["gaps"][shared] = pooled["characters"], pooled["gaps"]
         return rows
 
     @cached_property
     def texts(self) -> list[str]:
         """(groups,) each one's pooled reading."""
-        own, groups = self._plates.texts, self.of_plate.tolist()
-        texts = [own[plate] for plate in self.clearest.tolist()]
-        mixed = {
-            group for text, group in zip(own, groups, strict=True) if group >= 0 and text != texts[group]
-        }
-        voters = [self.members(group)[:_MOST_POOLED] for group in mixed]
-        rows = self._plates.rows(np.concatenate([self._members[:0], *voters]))
-        pooled, _ = pool_runs(rows["characters"], rows["gaps"], np.array(list(map(len, voters)), int))
-        for group, text in zip(mixed, texts_of(pooled), strict=True):
-            texts[group] = text
-        return texts
+        return self._texts(np.arange(len(self)))
 
     def texts_of(self, plates: Integers) -> list[str | None]:
         """Some plates' pooled readings; None for -1, for what is no plate, and for an illegible plate."""
         groups = self.of(plates).tolist()
-        return [self.texts[group] if group >= 0 and self.is_read[group] else None for group in groups]
+        legible = [group for group in groups if group >= 0 and self.is_read[group]]
+        texts = dict(zip(legible, self._texts(np.array(legible, int)), strict=True))
+        return list(map(texts.get, groups))
 
     @cached_property
     def names(self) -> dict[str, int]:
@@ -101,3 +90,25 @@ class Groups:
     def unread(self) -> Mask:
         """(photos,) those that are in no legible group."""
         return ~self._plates.by_photo(np.append(self.is_read, False)[self.of_plate])
+
+    @cached_property
+    def _is_mixed(self) -> Mask:
+        """(groups,) those whose plates do not all read alike."""
+        own, groups = self._plates.spellings, self.of_plate[self._members]
+        return np.bincount(groups, own[self._members] != own[self.clearest[groups]], len(self)) > 0
+
+    def _texts(self, groups: Integers) -> list[str]:
+        texts, is_mixed = self._plates.spellings[self.clearest[groups]], self._is_mixed[groups]
+        texts[is_mixed] = spell(self._pool(groups[is_mixed])["characters"])
+        return list(texts.tolist())
+
+    def _pool(self, groups: Integers) -> Array:
+        """Rows of PLATES that hold the groups' pooled readings. Each vote is counted at its first use."""
+        if len(missing := groups[~self._is_pooled[groups]]):
+            missing = np.unique(missing)
+            sizes = np.minimum(self.sizes[missing], _MOST_POOLED)
+            voters = self._plates.rows(self._members[runs(self._starts[missing], sizes)])
+            pooled = pool_runs(voters["characters"], voters["gaps"], sizes)
+            self._pooled["characters"][missing], self._pooled["gaps"][missing] = pooled
+            self._is_pooled[missing] = True
+        return self._pooled.take(groups)

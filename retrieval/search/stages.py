@@ -4,7 +4,6 @@ import time
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from retrieval.arrays import Floats, Integers
 from retrieval.choices import Stage
@@ -119,15 +118,13 @@ def expand_by_mean(
 
     With cosines, that ranks as searching with the mean of their vectors does.
     """
-    rows, places = np.nonzero(weights)
-    photos, columns = np.unique(neighbours[rows, places], return_inverse=True)
-    mix = csr_array((weights[rows, places], (rows, columns)), shape=(len(weights), len(photos)))
-    found = np.zeros((len(photos), initial.scores.shape[1]), np.float32)
-    for cue, weight in settings.weights(Stage.INITIAL).items():
-        found += weight * np.array(
-            [scorer.neighbour_scores(cue, settings, photo) for photo in photos.tolist()]
-        )
-    shares = initial.shares | {EXPANSION: settings.expansion_weight * (mix @ found)}
+    finds = np.zeros(initial.scores.shape, np.float32)
+    cues = settings.weights(Stage.INITIAL).items()
+    for photo in np.unique(neighbours[weights > 0]).tolist():
+        found = sum(weight * scorer.neighbour_scores(cue, settings, photo) for cue, weight in cues)
+        rows, places = np.nonzero(neighbours == photo)
+        finds[rows] += weights[rows, places, None] * found
+    shares = initial.shares | {EXPANSION: settings.expansion_weight * finds}
     total = 1 + weights.sum(axis=1, keepdims=True)
     return _sorted(scorer, {name: share / total for name, share in shares.items()})
 

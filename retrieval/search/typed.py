@@ -58,7 +58,7 @@ def score_typed(index: Index, typed: str) -> TypedScores:
     cosines = gram_cosines(index, count_grams(Reading.certain(pattern)))
     # A photo that by itself reads just as typed is offered, even if its group outvotes it.
     for plate in np.flatnonzero((tiers == 0) & (cosines > 0.5)).tolist():
-        tiers[plate] = LOOK_ALIKE * (plates.texts[plate].translate(FOLDED) == pattern.translate(FOLDED))
+        tiers[plate] = LOOK_ALIKE * (plates.spellings[plate].translate(FOLDED) == pattern.translate(FOLDED))
     doubts = 1 - plates.confidences * plates.probabilities
     scores = np.where(tiers > 0, tiers - _TIER_WIDTH * doubts, _NEAREST * cosines).astype(np.float32)
     matches = plates.by_photo(tiers >= SAME_SHAPE)

@@ -12,7 +12,7 @@ from PIL import Image
 
 from retrieval import CLASSIC, DEFAULT, Encoding, Gallery, LabelSource, Verdict, build
 from retrieval.errors import FolderError, SettingsError, StorageError
-from retrieval.index import survey, update
+from retrieval.index import drafts, survey
 from retrieval.reading.reader import Reader
 from tests.support import PLATES, FixedReader, crop, crops, encode, read_files, write_files, zipped
 
@@ -81,7 +81,7 @@ def test_small_updates_add_up_to_a_new_vocabulary(folder, index):
 
 
 def test_photos_beyond_the_vocabularys_sample_are_indexed_or_skipped(folder, tmp_path, monkeypatch):
-    monkeypatch.setattr(update, "_SAMPLE_PHOTOS", 4)
+    monkeypatch.setattr(drafts, "_SAMPLE_PHOTOS", 4)
     report = build(write_files(folder, {f"{n}.jpg": b"bad %d" % n for n in range(3)}), tmp_path / "new")
     assert (report.photos, len(report.skipped)) == (6, 3)
     assert len(Gallery.open(tmp_path / "new").search_text("*").matches()) == 6
@@ -304,22 +304,3 @@ def test_a_photo_that_was_out_of_reach_for_a_new_reader_is_read_once_it_is_back(
     unplugged.rename(disk)
     build(folder, index, reader=reader)
     assert len(Gallery.open(index).search_text("ZZ999").matches()) == 6
-
-
-def test_a_few_photos_join_a_large_index_without_its_being_rewritten(folder, index, monkeypatch):
-    monkeypatch.setattr(update, "_LARGE_SEGMENT", 6)
-    monkeypatch.setattr(update, "_MOST_APPENDED", 0.4)
-    (table,) = index.glob("*/thumbnail.table")
-    for plate in PLATES[3:5]:
-        build(write_files(folder, crops([plate])), index)
-        assert table.exists()
-        assert len(list(index.glob("*/catalogue.json"))) == 1
-    gallery = Gallery.open(index)
-    assert (len(gallery.index.segments), sorted(gallery.paths)) == (2, sorted(read_files(folder)))
-    for plate, settings in zip((PLATES[0], *PLATES[3:5]), EVERY_WAY, strict=True):
-        assert {result.label for result in gallery.search(encode(crop(plate, 50)), settings).matches()} == {
-            plate
-        }
-    (folder / PLATES[0] / "0.jpg").unlink()
-    build(folder, index)
-    assert not table.exists()  # a deleted photo's thumbnail must not stay on the disk

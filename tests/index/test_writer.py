@@ -113,7 +113,7 @@ def test_during_a_write_a_second_writer_is_refused_and_a_reader_is_not(folder, i
     seen = []
 
     def intrude(step, done, total):
-        if step == "Writing the index" and done == 3:
+        if step == "Writing the index" and done == total:
             with pytest.raises(StorageError, match="another process is writing"):
                 build(folder, index)
             seen.extend([cli("index", folder, "--index", index), photos_in(index)])

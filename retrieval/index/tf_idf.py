@@ -1,0 +1,78 @@
+"""Cosine similarity between sparse count vectors, each key weighted by how rare it is."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from retrieval.arrays import Array, Floats, Integers, unit
+from retrieval.index.postings import KEYS, owners
+from retrieval.index.segment import Segment
+from retrieval.index.store import Index
+
+
+class Bags(NamedTuple):
+    """Count vectors, one after another."""
+
+    keys: Array  # each at most once in a bag
+    counts: Array
+    sizes: Integers  # (bags,) how many keys each has
+
+
+class Vectors:
+    """Bags, weighted and scaled to length 1. An empty one is at 0 from everything."""
+
+    def __init__(self, bags: Bags, weights: Floats) -> None:
+        """`weights` is (KEYS,)."""
+        self.weights, self._bags = weights, len(bags.sizes)
+        values, filled = bags.counts * weights[bags.keys], bags.sizes > 0
+        squares = np.add.reduceat(values**2, (np.cumsum(bags.sizes) - bags.sizes)[filled], dtype=float)
+        values /= np.maximum(np.sqrt(squares), 1e-12).astype(np.float32).repeat(bags.sizes[filled])
+        self._starts = np.cumulative_sum(np.bincount(bags.keys, minlength=KEYS), include_initial=True)
+        by_key = np.argsort(bags.keys, kind="stable")
+        self._values, self._owners = values.take(by_key), owners(bags.sizes).take(by_key)
+
+    def cosines(self, keys: Array, counts: Array) -> Floats:
+        """(bags,) with one more bag."""
+        starts, ends = self._starts[keys], self._starts[1:][keys]
+        spans = [slice(0), *map(slice, starts.tolist(), ends.tolist())]
+        products = np.concatenate([self._values[span] for span in spans])
+        products *= unit(counts * self.weights[keys]).repeat(ends - starts)
+        cosines = np.zeros(self._bags, np.float32)
+        np.add.at(cosines, np.concatenate([self._owners[span] for span in spans], dtype=np.intp), products)
+        return cosines
+
+
+@dataclass(frozen=True, eq=False)
+class TfIdf:
+    """An index's bags, with each key weighted by ln(bags / bags that hold it) + `smoothing`.
+
+    The first segment, which holds nearly all photos, sets the weights for every one.
+    """
+
+    bags: Callable[[Segment], Bags]
+    smoothing: float = 0
+
+    def weights(self, first: Segment) -> Floats:
+        """(KEYS,)"""
+        return first.cached(self._of_first).weights
+
+    def cosines(self, index: Index, keys: Array, counts: Array) -> Floats:
+        """(the index's bags,) with one more bag."""
+        first, *later = index.segments
+        vectors = [first.cached(self._of_first), *(each.cached(self._of_later, first) for each in later)]
+        return np.concatenate([some.cosines(keys, counts) for some in vectors])
+
+    def _of_first(self, first: Segment) -> Vectors:
+        bags = self.bags(first)
+        return Vectors(bags, rarities(bags) + self.smoothing)
+
+    def _of_later(self, segment: Segment, first: Segment) -> Vectors:
+        return Vectors(self.bags(segment), self.weights(first))
+
+
+def rarities(bags: Bags) -> Floats:
+    """(KEYS,) ln(bags / bags that hold the key). A key that no bag holds counts as held by one."""
+    holders = np.maximum(np.bincount(bags.keys, minlength=KEYS), 1)
+    return np.log(max(len(bags.sizes), 1) / holders).astype(np.float32)
