@@ -1,6 +1,6 @@
 """A small drawn gallery with its index, and the command line as a process.
 
-The session's folders are shared: a test that changes one works on a copy.
+All tests share these folders: a test that changes one works on a copy.
 """
 
 import pytest

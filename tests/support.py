@@ -1,6 +1,7 @@
-"""Helpers that make the tests' photos, folders and zips."""
+"""Make the tests' photos, videos, folders and zips, and run processes."""
 
 import io
+import json
 import os
 import subprocess
 import sys
@@ -132,6 +133,12 @@ def run_python(*words, **options):
     environment = os.environ | {"PYTHONUTF8": "1", "COLUMNS": "120", "PYTHONPATH": str(ROOT)}
     defaults = {"capture_output": True, "encoding": "utf-8", "cwd": ROOT, "env": environment, "timeout": 600}
     return subprocess.run([sys.executable, *map(str, words)], **defaults | options)
+
+
+def records(process, status=0):
+    """The JSON lines of a finished process, which must have exited with this status."""
+    assert process.returncode == status, process.stderr
+    return [json.loads(line) for line in process.stdout.splitlines()]
 
 
 def empty_home(folder):

@@ -19,22 +19,22 @@ A picture is a uint8 array, grey or RGB. Whatever a user can mend raises a `Plat
 
 from retrieval.characters.cutting import Cut, cut_plate
 from retrieval.characters.datasets import load_character, read_samples, write_matrices
-from retrieval.characters.evaluation import AccuracyReport, evaluate
+from retrieval.characters.evaluation import Evaluation, evaluate
 from retrieval.characters.learning import Learnt, learn_from_plates
 from retrieval.characters.locating import crop_plate, gallery_plates, locate_plate
-from retrieval.characters.model import DEFAULT_K, Features, Model, NearSample, Prediction
+from retrieval.characters.model import DEFAULT_K, Features, Model, Neighbour, Prediction
 from retrieval.characters.plates import PlateReading, read_plate
 from retrieval.characters.samples import Samples
 from retrieval.characters.storage import check_destination, load_model, save_model
 
 __all__ = [
     "DEFAULT_K",
-    "AccuracyReport",
     "Cut",
+    "Evaluation",
     "Features",
     "Learnt",
     "Model",
-    "NearSample",
+    "Neighbour",
     "PlateReading",
     "Prediction",
     "Samples",

@@ -8,14 +8,15 @@ from retrieval.characters.straightening import ROW_HEIGHT
 # A font's usual character width is near one of these. All are tried at once, along the first axis.
 _WIDTHS = ROW_HEIGHT * np.geomspace(0.3, 0.95, 11)[:, None]
 _PITCH = 0.9  # in usual widths: centres nearer than this are strokes of one character
-_WIDEST_GAP = 1.3 * ROW_HEIGHT
+_WIDEST_GAP = 1.3 * ROW_HEIGHT  # room for an emblem between two characters
 
-# What each fault takes from a chain's total, in which a good character counts about 1.
-_TOO_WIDE = 1.5
-_TOO_NARROW = 0.3  # little, since a 1 is narrow
-_CROWDED = 14.0
-_FAR = 0.5
-_SKIPPED = 1.2
+# What each fault takes from a chain's total, in which a good character counts about 1. These weights, and the
+# shares in `_gains`, were chosen on the sets that docs/characters.md measures.
+_TOO_WIDE = 1.5  # a span is wider than the font's characters
+_TOO_NARROW = 0.3  # it is narrower; this costs little, since a 1 is narrow
+_CROWDED = 14.0  # two spans are nearer than the pitch
+_FAR = 0.5  # they are over half a row's height apart
+_SKIPPED = 1.2  # a well-shaped span between them is left out
 
 
 def best_chain(spans: Integers, scores: Floats) -> tuple[float, list[int]]:
@@ -27,8 +28,8 @@ def best_chain(spans: Integers, scores: Floats) -> tuple[float, list[int]]:
         totals[:, index] += (totals + links[:, index]).max(axis=1, initial=0)
     font, last = np.unravel_index(totals.argmax(), totals.shape)
     chain = [int(last)]
-    while (offers := totals[font] + links[font, chain[0]]).max() > 0:
-        chain.insert(0, int(offers.argmax()))
+    while (extended := totals[font] + links[font, chain[0]]).max() > 0:
+        chain.insert(0, int(extended.argmax()))
     return float(totals.max()), chain
 
 

@@ -5,9 +5,9 @@ import numpy as np
 from retrieval.arrays import Floats, Integers, Pixels, unit
 from retrieval.features.hog import DIRECTIONS, hog
 
-_CELLS = 7
+_CELLS = 7  # along each side, so that a cell is about as wide as a stroke
 _BATCH = 128  # glyphs at a time, to stay in the processor's cache
-_DIMENSIONS = 96
+_DIMENSIONS = 96  # more than a plate alphabet has classes; see `learn_projection`
 _PRIOR_SAMPLES = 200  # with this many samples, the regularisation is twice its least
 
 
@@ -26,7 +26,7 @@ def learn_projection(descriptors: Floats, classes: Integers) -> tuple[Floats, Fl
     character can lie far away. With few samples the regularisation takes over, and distances stay those of
     the plain histograms.
     """
-    from scipy.linalg import eigh
+    from scipy.linalg import eigh  # slow to import, and `classic` does not need it
 
     means = np.array([descriptors[classes == each].mean(axis=0) for each in range(classes.max() + 1)])
     within, length = _scatter(descriptors - means[classes]), means.shape[1]

@@ -14,7 +14,7 @@ LARGEST_K = 15  # where the curve of accuracy against k ends, unless a larger k 
 
 
 @dataclass(frozen=True)
-class AccuracyReport:
+class Evaluation:
     k: int
     trained: int
     tested: int
@@ -35,7 +35,7 @@ def evaluate(
     k: int | None = None,
     test_share: float = 0.2,
     seed: int = 0,
-) -> AccuracyReport:
+) -> Evaluation:
     """Learn from one side of `split` and read the other. `model.samples` evaluates a loaded model."""
     held = split(samples, test_share, seed)
     model, test = Model(samples.select(~held), features), samples.select(held)
@@ -52,7 +52,7 @@ def evaluate(
     counts = dict(Counter(sorted(zip(test.labels.tolist(), readings[k], strict=True))).most_common())
     tested = Counter(sorted(test.labels.tolist()))
     by_class = {label: (counts.get((label, label), 0), count) for label, count in tested.items()}
-    return AccuracyReport(k, len(model.samples), len(test), by_k[k], by_class, by_k, counts)
+    return Evaluation(k, len(model.samples), len(test), by_k[k], by_class, by_k, counts)
 
 
 def split(samples: Samples, test_share: float = 0.2, seed: int = 0) -> Mask:
@@ -67,24 +67,24 @@ def split(samples: Samples, test_share: float = 0.2, seed: int = 0) -> Mask:
     _, classes, sizes = np.unique(samples.labels, return_inverse=True, return_counts=True)
     wanted, taken = np.maximum(sizes * test_share, 1), np.zeros_like(sizes)
     held = np.zeros(len(samples), bool)
-    families = _families(samples)
-    for number in np.random.default_rng(seed).permutation(len(families)):
-        after = taken + np.bincount(classes[families[number]], minlength=len(sizes))
-        # The second test lets a family in when that brings the classes nearer to their shares, or no further.
+    sets = _inseparable(samples)
+    for number in np.random.default_rng(seed).permutation(len(sets)):
+        after = taken + np.bincount(classes[sets[number]], minlength=len(sizes))
+        # A set is held out unless that takes the classes further from their shares.
         nearer = np.square(after - wanted).sum() <= np.square(taken - wanted).sum()
         if (after < sizes).all() and (nearer or not taken.any()):
-            held[families[number]], taken = True, after
+            held[sets[number]], taken = True, after
     return held
 
 
-def _families(samples: Samples) -> list[Integers]:
-    """The indices of samples that belong together: by plate, or as copies to either feature set."""
+def _inseparable(samples: Samples) -> list[Integers]:
+    """The indices of each set of samples that are of one group, or are copies under either feature set."""
     # Imported here because SciPy takes longer to import than a batch of characters takes to read.
     from scipy.cluster.hierarchy import DisjointSet
 
-    families = DisjointSet(range(len(samples)))
+    sets = DisjointSet(range(len(samples)))
     for values in (samples.groups, samples.glyphs, samples.matrices):
         first: dict[bytes, int] = {}
         for index, value in enumerate(values):
-            families.merge(index, first.setdefault(value.tobytes(), index))
-    return [np.array(sorted(members)) for members in families.subsets()]
+            sets.merge(index, first.setdefault(value.tobytes(), index))
+    return [np.array(sorted(members)) for members in sets.subsets()]

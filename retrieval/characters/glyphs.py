@@ -11,7 +11,7 @@ from retrieval.photos import resize, to_grey
 
 GLYPH_SIDE = 24
 _GREY_STEP = 17  # sixteen grey levels read as well as 256, and compress far better
-_LEAST_CONTRAST = 8
+_LEAST_CONTRAST = 8  # grey levels; compression leaves less than this on a blank picture
 _SPREADS = 4.0  # a glyph spans this many standard deviations of its ink
 _SPECK_SHARE = 0.03  # of the largest piece of ink
 
@@ -28,9 +28,9 @@ def refuse_blank(picture: Pixels, name: str) -> Pixels:
 
 
 def light_ink(picture: Pixels) -> tuple[Pixels, bool]:
-    """Return the picture in grey with its ink the lighter shade, and whether that is beyond doubt.
+    """Return the picture in grey with its ink the lighter shade, and whether that is certain.
 
-    It is beyond doubt when one shade runs all the way round. In a tight crop it is a good guess.
+    It is certain when one shade runs all the way round. In a tight crop it is a guess.
     """
     grey = to_grey(picture)
     light = _light_mask(grey)

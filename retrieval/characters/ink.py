@@ -9,43 +9,45 @@ from retrieval.arrays import Floats, Integers, Pixels
 from retrieval.characters.straightening import BODY, MARGIN, ROW_HEIGHT
 
 OVERSHOOT = 2  # pixel rows kept above and below the characters' estimated height
-_PADDING = 3
+_PADDING = 3  # white pixels around a character's picture, which settle its polarity
 _INKED = 0.4  # a column with less ink is a gap
 _FAINT = 0.3  # fainter ink than this is the blur around a stroke
-_WIDEST = 1.15 * ROW_HEIGHT
-_STAIN_FREE = 0.04  # of the contrast: colour noise, not a stain
-_NARROW = 0.3 * ROW_HEIGHT
+_WIDEST = 1.15 * ROW_HEIGHT  # a W or a Chinese character is about as wide as it is tall
+_COLOUR_NOISE = 0.04  # of the contrast: a colour error up to this is the camera's
+_NARROW = 0.3 * ROW_HEIGHT  # narrower than any character but a 1 or an I
 _ABOVE, _BELOW = np.s_[MARGIN - 4 : MARGIN - 1], np.s_[1 - MARGIN : 4 - MARGIN]
 
-# What each flaw takes from a span's score, which starts a little above 1.
+# What each flaw takes from a span's score, which starts a little above 1. These weights, and the shares
+# in `_flaws`, were chosen on the sets that docs/characters.md measures.
 _PERFECT = 1.15
 _SHORT = 1.75  # it does not reach from top to bottom: a rivet or a separator
-_TORN = 0.5  # its sides cut through ink
+_CUTS_INK = 0.5  # its sides cut through ink
 _AT_RIM = 0.7  # it touches the picture's edge
 _OVERLONG = 0.8  # it goes on above and below the row: a border. Twice this if it is narrow.
-_HOLLOW = 1.0  # it has an empty column: two characters, or else one of several strokes
+_HAS_GAP = 1.0  # it has an empty column: two characters, or else one of several strokes
 _OFF_PLATE = 0.5  # its ground is not the plate's
-_STAINED = 7.0  # its colours are not the plate's two: an emblem, a sticker or a country's band
+_OFF_COLOUR = 7.0  # its colours are not the plate's two: an emblem, a sticker or a country's band
 _SOLID = 2.0  # it is a wide block without detail: a flag or the bodywork
 
 
 class Ink:
-    """A straightened grey row, taken as light characters on a darker ground. `stain` is from `stain_of`.
+    """A straightened grey row, taken as light characters on a darker ground.
 
+    `colour_error` is from `colour_errors`.
     `spans` (n, 2) are the left and right of each possible character, in order; they overlap.
     `scores` (n,) say how much each is shaped like one, from 0 to about 1.
     """
 
-    def __init__(self, grey: Pixels, stain: Floats) -> None:
+    def __init__(self, grey: Pixels, colour_error: Floats) -> None:
         self._grey = np.asarray(cv2.GaussianBlur(grey.astype(np.float32), (0, 0), 0.7), np.float32)
         ground = _ground(self._grey)
         raised = np.maximum(self._grey - ground, 0)
         contrast, level = _contrast(raised), np.median(ground[BODY], axis=0)
         quarter = len(level) // 4
         self._strokes = np.minimum(raised / contrast, 1)  # without long level lines
-        self._lit = np.clip((self._grey - level) / contrast, 0, 1)  # with them
-        self._strangeness = np.abs(level - np.median(level[quarter : len(level) - quarter])) / contrast
-        self._stain = stain / contrast
+        self._with_lines = np.clip((self._grey - level) / contrast, 0, 1)  # with them
+        self._ground_error = np.abs(level - np.median(level[quarter : len(level) - quarter])) / contrast
+        self._colour_error = colour_error / contrast
         self._profile = _profile(self._strokes)
         spans = _spans(self._profile)
         scores = np.array([_PERFECT - self._flaws(left, right) for left, right in spans.tolist()])
@@ -56,7 +58,7 @@ class Ink:
         """A span's picture: grey, dark on white, with a margin."""
         box = np.s_[MARGIN - OVERSHOOT : OVERSHOOT - MARGIN, max(left - 1, 0) : right + 1]
         # Level strokes that blur into their neighbours pass for long lines, so those are only half removed.
-        part = (self._strokes[box] + self._lit[box]) / 2
+        part = (self._strokes[box] + self._with_lines[box]) / 2
         shades = np.rint(255 * np.clip((part - _FAINT) / (1 - _FAINT), 0, 1)).astype(np.uint8)
         return np.asarray(255 - np.pad(shades, _PADDING))
 
@@ -72,27 +74,28 @@ class Ink:
         return float(0.5 * np.clip((mean - beside) / spread, -1, 1) + 3 * np.clip(skew, -1, 1))
 
     def _flaws(self, left: int, right: int) -> float:
+        """What the span from `left` to `right` loses from a perfect score."""
         body, profile = self._strokes[BODY, left:right], self._profile
         inner_sides = [side for side in (left, right) if 0 < side < len(profile)]
-        above, below = (self._lit[rows, left:right].max(axis=1).min() for rows in (_ABOVE, _BELOW))
+        above, below = (self._with_lines[rows, left:right].max(axis=1).min() for rows in (_ABOVE, _BELOW))
         overlong = 0.7 * min(above, below) + 0.15 * (above + below)
         plainness = max(1 - body.std() / 0.25, 0)
         breadth = min(max(5 * (right - left) / ROW_HEIGHT - 1.25, 0), 1)
         return float(
             _SHORT * np.maximum(1 - body.max(axis=1) / 0.7, 0).mean()
-            + _TORN * sum(profile[max(side - 2, 0) : side + 2].min() for side in inner_sides)
+            + _CUTS_INK * sum(profile[max(side - 2, 0) : side + 2].min() for side in inner_sides)
             + _AT_RIM * (2 - len(inner_sides))
             + _OVERLONG * overlong * (2 if right - left < _NARROW else 1)
-            + _HOLLOW * max(0.5 - profile[left:right].min(), 0)
-            + _OFF_PLATE * max(self._strangeness[left:right].mean() - 0.5, 0)
-            + _STAINED * max(self._stain[left:right].mean() - _STAIN_FREE, 0)
+            + _HAS_GAP * max(0.5 - profile[left:right].min(), 0)
+            + _OFF_PLATE * max(self._ground_error[left:right].mean() - 0.5, 0)
+            + _OFF_COLOUR * max(self._colour_error[left:right].mean() - _COLOUR_NOISE, 0)
             + _SOLID * plainness * breadth
         )
 
 
-def stain_of(row: Pixels) -> Floats:
+def colour_errors(row: Pixels) -> Floats:
     """(width,): how far each column's colours lie from any mix of the ink and ground in the row's middle."""
-    body = np.asarray(cv2.blur(row[BODY], (3, 3)), np.float32).astype(np.float32)
+    body = np.asarray(cv2.blur(row[BODY], (3, 3)), np.float32)
     if body.ndim == 2:
         return np.zeros(body.shape[1], np.float32)
     quarter = body.shape[1] // 4

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from retrieval.arrays import Array, Pixels
-from retrieval.characters.cutting import Judge, cut_rows
+from retrieval.characters.cutting import Distances, cut_rows
 from retrieval.characters.glyphs import is_blank
 from retrieval.characters.model import Features, Model
 from retrieval.characters.samples import Samples
@@ -18,7 +18,7 @@ from retrieval.errors import LabelError
 
 UNKNOWN = "?"  # the class of a leading character, such as a province, that the labels leave out
 PHOTOS_A_PLATE = 8  # more photos of one plate add size rather than variety
-_WITNESSES = 3  # a character is confirmed if one of this many nearest, on other plates, has its label
+_COMPARED = 3  # a character is confirmed if one of this many nearest, on other plates, has its label
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +34,7 @@ class _Plate(NamedTuple):
 
     @property
     def surplus(self) -> int:
+        """How many more characters were cut than the text has."""
         return len(self.characters) - len(self.text)
 
 
@@ -53,8 +54,8 @@ def plain_text(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text))).upper()
 
 
-def _learn_once(rows: list[tuple[list[Pixels], str]], judge: Judge | None) -> tuple[Samples, int]:
-    plates = [_Plate(text, cut_rows(each, judge).characters) for each, text in rows if each and text]
+def _learn_once(rows: list[tuple[list[Pixels], str]], distances: Distances | None) -> tuple[Samples, int]:
+    plates = [_Plate(text, cut_rows(each, distances).characters) for each, text in rows if each and text]
     # One character too many is either a province that the text omits, or a border.
     plates = [plate for plate in plates if plate.surplus in ((0, 1) if plate.text[0].isascii() else (0,))]
     omitted = 2 * sum(plate.surplus for plate in plates) > len(plates)
@@ -75,19 +76,20 @@ def _support(plates: list[_Plate]) -> Array:
     """
     samples = _samples(plates)
     vectors = Model(samples).vectors_of(samples)
-    verdicts = np.zeros(len(samples), int)
+    votes = np.zeros(len(samples), int)
     for group in np.unique(samples.groups):
         own = samples.groups == group
         similarities = vectors[own] @ vectors.T
         similarities[:, own] = -np.inf
-        count = min(_WITNESSES, len(samples))
-        witnesses = samples.labels[np.argpartition(similarities, -count, axis=1)[:, -count:]]
-        agreed = (witnesses == samples.labels[own, None]).any(axis=1)
-        verdicts[own] = np.where(agreed, 1, -1) * np.isin(samples.labels[own], samples.labels[~own])
-    return np.add.reduceat(verdicts, np.cumsum([0, *(len(plate.text) for plate in plates[:-1])]))
+        count = min(_COMPARED, len(samples))
+        nearest = samples.labels[np.argpartition(similarities, -count, axis=1)[:, -count:]]
+        agreed = (nearest == samples.labels[own, None]).any(axis=1)
+        votes[own] = np.where(agreed, 1, -1) * np.isin(samples.labels[own], samples.labels[~own])
+    return np.add.reduceat(votes, np.cumsum([0, *(len(plate.text) for plate in plates[:-1])]))
 
 
 def _first_few(plates: list[_Plate]) -> list[_Plate]:
+    """Up to `PHOTOS_A_PLATE` pictures of each text."""
     seen: Counter[str] = Counter()
     kept = []
     for plate in plates:

@@ -14,7 +14,7 @@ from retrieval.photos import load_photo
 from retrieval.progress import Progress, silent
 from retrieval.reading import Plate, PlateReader, choose_reader
 
-_HEIGHT = 64
+_HEIGHT = 64  # pixels, at which the cutter works
 _MARGIN = (0.3, 0.15)  # of the text's height, at the ends and at top and bottom
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from retrieval.arrays import Array, Pixels
 from retrieval.errors import PhotoError
 from retrieval.photos import read_bytes, to_grey
+from retrieval.spreadsheets import to_text
 
 MATRIX_SIDE = 32
 MATRIX_SUFFIX = ".txt"
@@ -30,12 +31,12 @@ def format_matrix(matrix: Array) -> str:
 
 def read_matrix(path: Path) -> Array:
     """Read a text matrix, with or without spaces between its digits. Returns (32, 32) bool."""
-    text = read_bytes(path, str(path)).decode("utf-8-sig", errors="replace")
+    text = to_text(read_bytes(path, str(path)))
     lines = enumerate(text.translate(_SEPARATORS).splitlines(), 1)
     rows = {number: row for number, row in lines if row}
     for number, row in rows.items():
         if len(row) != MATRIX_SIDE or row.strip("01"):
-            raise PhotoError(f"{path}: line {number} is not {MATRIX_SIDE} digits, each 0 or 1, in UTF-8")
+            raise PhotoError(f"{path}: line {number} is not {MATRIX_SIDE} digits, each 0 or 1")
     if len(rows) != MATRIX_SIDE:
         raise PhotoError(f"{path}: a character matrix has {MATRIX_SIDE} rows, and this has {len(rows)}")
     digits = np.frombuffer("".join(rows.values()).encode(), np.uint8)

@@ -16,10 +16,10 @@ from retrieval.characters.samples import Samples
 from retrieval.errors import LabelError, SettingsError
 
 DEFAULT_K = 5
-_SHARPNESS = 8  # a neighbour's vote is its distance to the power of minus this
+_SHARPNESS = 8  # a vote is the distance to the power of minus this, so that a large k does no harm
 _USUAL_SHARE = 0.95  # of characters like the samples, this many are not called far
-_PROBES = 300  # samples that measure the usual distance
-_REVERSAL = 0.7  # the unlikely polarity wins only when it comes this much nearer to a sample
+_PROBES = 300  # samples that measure the usual distance; 15 of them lie beyond it
+_REVERSAL = 0.7  # the less likely polarity wins only with less than this share of the other's distance
 
 
 class Features(StrEnum):
@@ -28,7 +28,7 @@ class Features(StrEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class NearSample:
+class Neighbour:
     label: str
     distance: float
     sample: int  # its index in the model's samples
@@ -39,7 +39,7 @@ class NearSample:
 class Prediction:
     label: str
     votes: dict[str, float]  # each label's share of the vote, the winner first; they sum to 1
-    neighbours: list[NearSample]  # nearest first
+    neighbours: list[Neighbour]  # nearest first
     is_far: bool = False  # whether even the nearest lies beyond the model's `far_distance`
 
 
@@ -138,7 +138,7 @@ class Model:
     def _predict(self, indices: Integers, distances: Floats) -> Prediction:
         votes = self.vote(indices, distances)
         neighbours = [
-            NearSample(str(self.samples.labels[index]), distance, index, self._picture(index))
+            Neighbour(str(self.samples.labels[index]), distance, index, self._picture(index))
             for index, distance in zip(indices.tolist(), distances.tolist(), strict=True)
         ]
         return Prediction(next(iter(votes)), votes, neighbours, neighbours[0].distance > self.far_distance)

@@ -1,6 +1,6 @@
 """Exact Euclidean search among a model's samples.
 
-The page runs this package, and scikit-learn would cost its server 130 MB of the 650 that it may use.
+scikit-learn has such a search, but importing it would take much of the memory that the page may use.
 """
 
 import numpy as np

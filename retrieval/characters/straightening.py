@@ -9,10 +9,10 @@ from retrieval.photos import resize, to_grey
 ROW_HEIGHT = 32  # of the characters in a straightened row
 MARGIN = 8  # above and below them
 BODY = np.s_[MARGIN:-MARGIN]
-_WORKING_AREA = 64 * 192
+_WORKING_AREA = 64 * 192  # pixels, which leave a plate's characters about ROW_HEIGHT tall
 _WIDEST = 24 * ROW_HEIGHT  # bounds the work on a picture that is no plate
 _TILTS = sorted(np.linspace(-0.36, 0.36, 37), key=abs)  # rise over run, to 20°; ties go to the level one
-_SLANTS = sorted(np.linspace(-0.5, 0.5, 21), key=abs)
+_SLANTS = sorted(np.linspace(-0.5, 0.5, 21), key=abs)  # the same for upright strokes, to 27°
 _TWO_ROW_ASPECT = 2.2  # a picture wider than this holds one row
 _SECOND_ROW_HEIGHT = 0.6  # of the main row; smaller print is a town's or a dealer's name
 
@@ -28,7 +28,7 @@ def straighten_rows(plate: Pixels) -> list[Pixels]:
     tilt = max(_TILTS, key=lambda tilt: _sharpness(_level(edges, tilt).mean(axis=1)))
     profile = _level(edges, tilt).mean(axis=1)
     bands = (width < _TWO_ROW_ASPECT * height and _two_bands(profile)) or [_busiest_band(profile)]
-    return [_stand_upright(_lift_row(plate, tilt, band)) for band in bands]
+    return [_stand_upright(_cut_out_row(plate, tilt, band)) for band in bands]
 
 
 def _upright_edges(grey: Pixels) -> Floats:
@@ -71,7 +71,7 @@ def _two_bands(profile: Floats) -> list[Band]:
     return [(top, upper_end), (valley + lower_start, valley + bottom)]
 
 
-def _lift_row(plate: Pixels, tilt: float, band: Band) -> Pixels:
+def _cut_out_row(plate: Pixels, tilt: float, band: Band) -> Pixels:
     top, bottom = band
     height, width = plate.shape[:2]
     # Repeating the edge of a tight crop would draw its strokes out until they looked like borders.
@@ -90,10 +90,10 @@ def _lift_row(plate: Pixels, tilt: float, band: Band) -> Pixels:
 def _stand_upright(row: Pixels) -> Pixels:
     """Strokes and the gaps between characters are upright when the columns differ most sharply."""
     body = to_grey(row)[BODY].astype(np.float32)
-    return _lean(row, max(_SLANTS, key=lambda slant: _sharpness(_lean(body, slant).mean(axis=0))))
+    return _shear(row, max(_SLANTS, key=lambda slant: _sharpness(_shear(body, slant).mean(axis=0))))
 
 
-def _lean(row: Array, slant: float) -> Array:
+def _shear(row: Array, slant: float) -> Array:
     height, width = row.shape[:2]
     warp = np.array([[1, slant, -slant * height / 2], [0, 1, 0]])
     return cv2.warpAffine(row, warp, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)

@@ -1,61 +1,36 @@
 """The `characters` commands: learn, read and measure plate characters by k-NN."""
 
-from collections.abc import Iterator
-from functools import partial
-from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from retrieval.cli.character_output import (
-    character_record,
-    evaluation_record,
-    show_character,
-    show_evaluation,
-    show_plate,
+from retrieval.cli import character_reading
+from retrieval.cli.character_options import (
+    FeaturesOption,
+    FolderArgument,
+    KOption,
+    ModelOption,
+    PlatesOption,
+    TableOption,
 )
 from retrieval.cli.options import Json, Models
 from retrieval.cli.output import (
     Record,
-    answer_each,
     print_json,
     print_line,
     print_problem,
+    print_table,
     progress_bar,
 )
 from retrieval.errors import PhotoError, SettingsError
 
 if TYPE_CHECKING:
-    from retrieval.arrays import Pixels
-    from retrieval.characters import Model, Prediction, Samples
-    from retrieval.reading import PlateReader
+    from retrieval.characters import Evaluation, Samples
 
 app = typer.Typer(help="Read plate characters by k nearest neighbours.", no_args_is_help=True)
 
-_BATCH = 512  # pictures in memory at a time
-
-FeatureName = Literal["hog", "classic"]
-FolderArgument = Annotated[
-    Path, typer.Argument(metavar="FOLDER", help="A folder for each class, or files named <class>_<id>.")
-]
-ModelOption = Annotated[Path, typer.Option("--model", metavar="FILE", help="The model file.")]
-TableOption = Annotated[
-    Path | None,
-    typer.Option(
-        metavar="FILE", help="JSON from class number to character.", show_default="the folder's num_char.json"
-    ),
-]
-PlatesOption = Annotated[
-    bool, typer.Option("--plates", help="FOLDER is a labelled gallery: cut the characters from its plates.")
-]
-FeaturesOption = Annotated[
-    FeatureName | None,
-    typer.Option(help="classic is the published 32×32 pixels.", show_default="the model's own, or hog"),
-]
-KOption = Annotated[
-    int | None, typer.Option("--k", metavar="N", help="Neighbours that vote.", show_default="5")
-]
+_CONFUSIONS_SHOWN = 10
 
 
 @app.command()
@@ -76,29 +51,7 @@ def train(
     print_line(f"Saved {len(model.samples)} samples of {len(model.classes)} classes to {model_file}.")
 
 
-@app.command()
-def read(
-    images: Annotated[list[str], typer.Argument(metavar="IMAGE...", help="Photos or 32×32 text matrices.")],
-    model_file: ModelOption,
-    k: KOption = None,
-    plate: Annotated[bool, typer.Option("--plate", help="Each image is a plate or a vehicle.")] = False,
-    models: Models = None,
-    features: FeaturesOption = None,
-    as_json: Json = False,
-) -> None:
-    """Read characters or whole plates, and show the neighbours that voted."""
-    from retrieval.characters import Features, load_model
-    from retrieval.reading import choose_reader
-
-    model = load_model(model_file, Features(features) if features else None)
-    k = model.check_k(k)
-    if plate:
-        answer_each(
-            images, partial(_plate_record, model, choose_reader(models=models), k), show_plate, as_json
-        )
-        return
-    outcomes = _classify_in_batches(model, k, images)
-    answer_each(images, lambda _: character_record(next(outcomes)), show_character, as_json)
+app.command()(character_reading.read)
 
 
 @app.command()
@@ -123,9 +76,9 @@ def evaluate(
         samples, default = _samples(source, table, plates, models), characters.Features.HOG
     result = characters.evaluate(samples, characters.Features(features or default), k, test_share, seed)
     if as_json:
-        print_json(evaluation_record(result))
+        print_json(_evaluation_record(result))
     else:
-        show_evaluation(result)
+        _show_evaluation(result)
 
 
 @app.command()
@@ -164,26 +117,26 @@ def _report_skipped(error: PhotoError) -> None:
     print_problem(f"Skipped {error}")
 
 
-def _classify_in_batches(model: "Model", k: int, images: list[str]) -> "Iterator[Prediction | PhotoError]":
-    """One outcome for each image, in order. A batch is many times quicker than its images one by one."""
-    remaining = iter(images)
-    while batch := [_open(image) for image in islice(remaining, _BATCH)]:
-        predictions = iter(model.classify([each for each in batch if not isinstance(each, PhotoError)], k))
-        yield from (each if isinstance(each, PhotoError) else next(predictions) for each in batch)
+def _evaluation_record(result: "Evaluation") -> Record:
+    return {
+        "accuracy": result.accuracy,
+        "k": result.k,
+        "trained": result.trained,
+        "tested": result.tested,
+        "by_class": {label: {"right": right, "tested": n} for label, (right, n) in result.by_class.items()},
+        "by_k": result.by_k,
+        "confusions": [{"true": true, "read": read, "count": n} for true, read, n in result.confusions],
+    }
 
 
-def _open(image: str) -> "Pixels | PhotoError":
-    from retrieval.characters import load_character
-
-    try:
-        return load_character(Path(image))
-    except PhotoError as error:
-        return error
-
-
-def _plate_record(model: "Model", reader: "PlateReader", k: int, image: str) -> Record:
-    from retrieval.characters import locate_plate, read_plate
-    from retrieval.photos import load_photo
-
-    reading = read_plate(model, locate_plate(load_photo(image).pixels, reader), k, name=image)
-    return {"label": reading.text, "characters": [character_record(each) for each in reading.predictions]}
+def _show_evaluation(result: "Evaluation") -> None:
+    classes = [(label, right, tested, right / tested) for label, (right, tested) in result.by_class.items()]
+    print_table("By class", ["Class", "Right", "Tested", "Accuracy"], classes)
+    print_table("By k", ["k", "Accuracy"], result.by_k.items())
+    if result.confusions:
+        print_table(
+            "Commonest confusions", ["True", "Read as", "Times"], result.confusions[:_CONFUSIONS_SHOWN]
+        )
+    print_line(
+        f"Accuracy {result.accuracy:.4f} at k = {result.k}: {result.tested} tested, {result.trained} learnt."
+    )

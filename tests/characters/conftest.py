@@ -1,9 +1,6 @@
 """Drawn characters and plates, and the command line as a process."""
 
-import os
-import subprocess
-import sys
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 import pytest
@@ -24,21 +21,14 @@ def _draw(character, size=32, slant=0.0, weight=0, margin=4):
     return 255 - np.pad(np.asarray(image.crop(image.getbbox())), margin)
 
 
-def _run(*words):
-    command = [sys.executable, "-m", "retrieval", "characters", *map(str, words)]
-    environment = os.environ | {"PYTHONUTF8": "1", "COLUMNS": "120", "OPENBLAS_NUM_THREADS": "1"}
-    root = Path(__file__).parents[2]
-    return subprocess.run(command, capture_output=True, encoding="utf-8", cwd=root, env=environment)
-
-
 @pytest.fixture(scope="session")
 def draw():
     return _draw
 
 
 @pytest.fixture(scope="session")
-def run():
-    return _run
+def run(cli):
+    return partial(cli, "characters")
 
 
 @pytest.fixture(scope="session")

@@ -1,16 +1,10 @@
-import json
-from pathlib import Path
-
 import pytest
 from PIL import Image
 
 from retrieval.locations import DEMO_CHARACTERS
+from tests.support import FIXTURES, records
 
-MODEL = Path(__file__).parents[1] / "fixtures" / "characters-v1.npz"
-
-
-def records(done):
-    return [json.loads(line) for line in done.stdout.splitlines()]
+MODEL = FIXTURES / "characters-v1.npz"
 
 
 def test_export_train_and_read(run, folder, tmp_path, draw):
@@ -20,8 +14,7 @@ def test_export_train_and_read(run, folder, tmp_path, draw):
     assert run("export", folder, tmp_path / "matrices").returncode == 0
     assert "18 samples of 3 classes" in run("train", tmp_path / "matrices", "--model", model).stdout
     done = run("read", blank, query, tmp_path / "matrices" / "1_0.txt", "--model", model, "--k", 3, "--json")
-    failed, photo, matrix = records(done)
-    assert done.returncode == 1
+    failed, photo, matrix = records(done, 1)
     assert failed["query"] == str(blank) and "the image is blank" in failed["error"]
     assert (photo["query"], photo["label"], photo["votes"]) == (str(query), "京", {"京": 1})
     assert [each["label"] for each in photo["neighbours"]] == ["京"] * 3

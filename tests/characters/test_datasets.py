@@ -41,15 +41,15 @@ def test_matrices_are_written_as_published_and_read_back(folder, tmp_path):
 @pytest.mark.parametrize(
     "text",
     [
-        MATRIX,
-        "\ufeff" + MATRIX.replace("\n", " \r\n"),
-        MATRIX.replace(" ", ""),
-        f"\n{MATRIX}\n".replace(" ", "\t"),
+        MATRIX.encode(),
+        MATRIX.replace("\n", " \r\n").encode("utf-8-sig"),
+        MATRIX.replace(" ", "").encode(),
+        f"\n{MATRIX}\n".replace(" ", "\t").encode("utf-16"),
     ],
-    ids=["published", "bom-crlf", "unspaced", "tabs-blank-lines"],
+    ids=["published", "bom-crlf", "unspaced", "utf-16-tabs-blank-lines"],
 )
 def test_a_matrix_reads_the_same_however_it_was_saved(tmp_path, text):
-    (tmp_path / "0_0.txt").write_bytes(text.encode())
+    (tmp_path / "0_0.txt").write_bytes(text)
     np.testing.assert_array_equal(load_character(tmp_path / "0_0.txt") == 0, np.tri(32, dtype=bool))
 
 

@@ -18,7 +18,7 @@ def test_the_split_is_seeded_and_stratified(model):
     assert (held != split(model.samples, 1 / 3, seed=2)).any()
 
 
-@settings(max_examples=30, derandomize=True, deadline=None, database=None)
+@settings(max_examples=30)
 @given(seed=st.integers(0, 2**32), share=st.floats(0.05, 0.95))
 def test_no_copy_and_no_plate_is_on_both_sides(model, seed, share):
     rng = np.random.default_rng(seed)

@@ -28,7 +28,7 @@ def plain_knn(query, pairs, k):
     return winner, nearest, [distances[index] for index in nearest]
 
 
-@settings(max_examples=20, derandomize=True, deadline=None, database=None)
+@settings(max_examples=20)
 @given(seed=st.integers(0, 2**32), k=st.integers(1, 20))
 def test_classic_agrees_with_a_plain_loop(seed, k):
     rng = np.random.default_rng(seed)
@@ -44,7 +44,7 @@ def test_classic_agrees_with_a_plain_loop(seed, k):
         assert [each.distance for each in prediction.neighbours] == pytest.approx(distances)
 
 
-@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@settings(max_examples=150)
 @given(
     data=st.data(),
     size=st.integers(18, 200),

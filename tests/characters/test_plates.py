@@ -74,7 +74,7 @@ def test_a_plate_is_cropped_to_its_characters_boxes():
     assert 0.6 < (picture > 127).mean() < 0.8
 
 
-def test_furniture_is_passed_over_and_strokes_stay_together(draw):
+def test_borders_rivets_and_emblems_are_passed_over_and_strokes_stay_together(draw):
     plate = np.full((70, 300, 3), 255, np.uint8)
     cv2.rectangle(plate, (3, 3), (296, 66), (0, 0, 0), 2)
     for left in (16, 26, 36):  # 川
@@ -89,7 +89,7 @@ def test_furniture_is_passed_over_and_strokes_stay_together(draw):
     assert centres == pytest.approx([28, 64, 124, 160, 196, 262], abs=4)
 
 
-@settings(max_examples=40, derandomize=True, deadline=None, database=None)
+@settings(max_examples=40)
 @given(seed=st.integers(0, 2**32), height=st.integers(1, 90), width=st.integers(1, 300))
 def test_any_picture_gives_ordered_boxes_inside_the_cut(seed, height, width):
     noise = np.random.default_rng(seed).integers(0, 256, (3, 14), dtype=np.uint8)

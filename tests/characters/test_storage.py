@@ -1,12 +1,11 @@
-from pathlib import Path
-
 import numpy as np
 import pytest
 
 from retrieval.characters import Features, Model, load_model, save_model
 from retrieval.errors import StorageError
+from tests.support import FIXTURES
 
-VERSION_1 = Path(__file__).parents[1] / "fixtures" / "characters-v1.npz"
+VERSION_1 = FIXTURES / "characters-v1.npz"
 
 
 def rewritten(path, **changes):

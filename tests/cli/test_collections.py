@@ -1,15 +1,8 @@
 """The command line on collections as people have them: label files, folders, videos and lists of plates."""
 
-import json
-
 import pytest
 
-from tests.support import PLATES, crop, drive_by, taken_at, video, write_files
-
-
-def records(process, status=0):
-    assert process.returncode == status, process.stderr
-    return [json.loads(line) for line in process.stdout.splitlines()]
+from tests.support import PLATES, crop, drive_by, records, taken_at, video, write_files
 
 
 @pytest.fixture(scope="module")

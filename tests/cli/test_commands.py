@@ -1,19 +1,23 @@
 """The command line as a process: what it prints, and how it exits."""
 
-import json
-
 import numpy as np
 import pytest
 
 from retrieval import CLASSIC, Settings
-from tests.support import FIXTURES, PLATES, crop, crops, empty_home, encode, run_python, write_files, zipped
+from tests.support import (
+    FIXTURES,
+    PLATES,
+    crop,
+    crops,
+    empty_home,
+    encode,
+    records,
+    run_python,
+    write_files,
+    zipped,
+)
 
 HEAVY = {"numpy", "cv2", "PIL", "onnxruntime", "scipy", "skimage", "pandas", "pydantic", "streamlit"}
-
-
-def records(process, status=0):
-    assert process.returncode == status, process.stderr
-    return [json.loads(line) for line in process.stdout.splitlines()]
 
 
 def test_help_lists_the_commands_and_imports_no_heavy_library():

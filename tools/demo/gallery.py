@@ -1,4 +1,4 @@
-"""Writes the demo's gallery and its queries as JPEG files."""
+"""Writes the demo's gallery and its queries as WebP files."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -59,17 +59,17 @@ def _gallery(fleet: list[Vehicle], rng: np.random.Generator) -> Iterator[_Photo]
 
 
 def _queries(fleet: list[Vehicle], rng: np.random.Generator) -> Iterator[_Photo]:
-    regulars = [
+    often_seen = [
         vehicle
         for vehicle, count in zip(fleet, _PHOTO_COUNTS, strict=True)
         if count >= _FEWEST_PHOTOS_TO_QUERY
     ]
     for kind, count in _QUERY_COUNTS.items():
-        for number in rng.permutation(len(regulars))[:count]:
-            yield _Photo(f"queries/{kind}", regulars[number].plate, _query(kind, regulars[number], rng))
+        for number in rng.permutation(len(often_seen))[:count]:
+            yield _Photo(f"queries/{kind}", often_seen[number].plate, _query(kind, often_seen[number], rng))
     for vehicle in strangers(fleet, rng):
         yield _Photo("queries/stranger", vehicle.plate, draw_photo(vehicle, easy_shot(rng), rng).pixels)
-    one_line = [vehicle for vehicle in regulars if not vehicle.two_line]
+    one_line = [vehicle for vehicle in often_seen if not vehicle.two_line]
     for larger, smaller in rng.choice(len(one_line), (_PAIRS, 2), replace=False):
         pair = draw_pair(one_line[larger], one_line[smaller], Shot(), rng)
         yield _Photo("queries/pair", one_line[larger].plate, pair.pixels)

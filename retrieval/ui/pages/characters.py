@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from retrieval.characters import AccuracyReport, Features, Model, evaluate, load_model, read_plate
+from retrieval.characters import Evaluation, Features, Model, evaluate, load_model, read_plate
 from retrieval.characters.evaluation import LARGEST_K
 from retrieval.characters.glyphs import refuse_blank
 from retrieval.errors import PhotoError
@@ -132,5 +132,5 @@ def _stored(path: Path, stamp: int) -> Model:
 
 
 @st.cache_resource(max_entries=len(Features) * LARGEST_K, show_spinner=False)
-def _evaluation(path: Path, stamp: int, features: Features, k: int) -> AccuracyReport:
+def _evaluation(path: Path, stamp: int, features: Features, k: int) -> Evaluation:
     return evaluate(_stored(path, stamp).samples, features, k)
