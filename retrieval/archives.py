@@ -74,12 +74,12 @@ def _unpack(file: BinaryIO, folder: Path, limits: Limits, rename: _Rename) -> li
     try:
         _check_entry_count(file)
         with ZipFile(file) as archive:
-            names = dict(_photo_names(archive, rename))
-            photos = list(names)
+            names = dict(_wanted_names(archive, rename))
+            entries = list(names)
             _check_limits(names, limits)
-            _check_readable(photos)
+            _check_readable(entries)
             paths = list(free_paths([storable(name) for name in names.values()], folder))
-            _write(archive, photos, [folder / path for path in paths])
+            _write(archive, entries, [folder / path for path in paths])
     except _DAMAGE:
         raise FolderError("not a zip, or one that is cut off or damaged; make it again") from None
     except OSError as error:
@@ -88,13 +88,13 @@ def _unpack(file: BinaryIO, folder: Path, limits: Limits, rename: _Rename) -> li
 
 
 def _check_entry_count(file: BinaryIO) -> None:
-    """`ZipFile` builds an object for every entry as it opens, so millions must be turned away first."""
+    """Refuse too many entries before `ZipFile` opens the zip, and builds an object for each."""
     file.seek(max(file.seek(0, os.SEEK_END) - _DIRECTORY_BYTES, 0))
     if file.read().count(_ENTRY_SIGNATURE) > MAX_ENTRIES:
         raise FolderError(f"the zip holds more than the limit of {MAX_ENTRIES:,} files and folders")
 
 
-def _photo_names(archive: ZipFile, rename: _Rename) -> Iterator[tuple[ZipInfo, str]]:
+def _wanted_names(archive: ZipFile, rename: _Rename) -> Iterator[tuple[ZipInfo, str]]:
     for entry in archive.infolist():
         parts = (name := name_of(entry)).split("/")
         if ".." in parts or re.match("/|[A-Za-z]:/", name):
@@ -102,12 +102,12 @@ def _photo_names(archive: ZipFile, rename: _Rename) -> Iterator[tuple[ZipInfo, s
         if parts[-1] in ("", ".") or any(is_clutter(part) for part in parts if part != "."):
             continue
         is_wanted = has_suffix(name, MEDIA_SUFFIXES) or _is_label_file(entry, name)
-        if photo_name := name if is_wanted else rename(archive, entry, name):
-            yield entry, photo_name
+        if wanted := name if is_wanted else rename(archive, entry, name):
+            yield entry, wanted
 
 
 def _is_label_file(entry: ZipInfo, name: str) -> bool:
-    """Text that cannot be unpacked, or is too long for labels, does not spoil the zip."""
+    """Whether an entry may hold labels. Text that cannot be unpacked, or is too long, is left out."""
     return has_suffix(name, LABEL_SUFFIXES) and entry.file_size <= MAX_LABEL_BYTES and _is_readable(entry)
 
 
@@ -116,7 +116,7 @@ def _is_readable(entry: ZipInfo) -> bool:
 
 
 def _format_inside(archive: ZipFile, entry: ZipInfo) -> str | None:
-    """The image or video format that an entry starts with. A broken one has none, and spoils no other."""
+    """The image or video format that an entry starts with. A broken entry has none."""
     if not _is_readable(entry):
         return None
     try:
@@ -127,7 +127,7 @@ def _format_inside(archive: ZipFile, entry: ZipInfo) -> str | None:
 
 
 def _check_limits(names: dict[ZipInfo, str], limits: Limits) -> None:
-    """The stated sizes can be trusted: `zipfile` never unpacks more of an entry than it states."""
+    """Refuse too many files or bytes. `zipfile` never unpacks more of an entry than the size it states."""
     photos = [name for name in names.values() if has_suffix(name, MEDIA_SUFFIXES)]
     if not photos:
         raise FolderError("the zip holds no photos")
@@ -139,16 +139,17 @@ def _check_limits(names: dict[ZipInfo, str], limits: Limits) -> None:
         raise FolderError(f"the zip unpacks to more than the limit of {limits.unpacked_bytes / 1e6:,g} MB")
 
 
-def _check_readable(photos: list[ZipInfo]) -> None:
-    if any(entry.flag_bits & _ENCRYPTED for entry in photos):
+def _check_readable(entries: list[ZipInfo]) -> None:
+    if any(entry.flag_bits & _ENCRYPTED for entry in entries):
         raise FolderError("the zip is encrypted; unpack it yourself, or make it again without a password")
-    if any(entry.compress_type not in _METHODS for entry in photos):
+    if any(entry.compress_type not in _METHODS for entry in entries):
         raise FolderError("the zip's compression is not Deflate; unpack it yourself, or make it again")
 
 
-def _write(archive: ZipFile, photos: list[ZipInfo], targets: list[Path]) -> None:
+def _write(archive: ZipFile, entries: list[ZipInfo], targets: list[Path]) -> None:
+    """Write all of the entries, or none."""
     with ExitStack() as undo:
-        for entry, target in zip(photos, targets, strict=True):
+        for entry, target in zip(entries, targets, strict=True):
             target.parent.mkdir(parents=True, exist_ok=True)
             with archive.open(entry) as packed, target.open("xb") as unpacked:
                 undo.callback(target.unlink)

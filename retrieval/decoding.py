@@ -25,7 +25,7 @@ _TO_UPRIGHT = {  # by EXIF orientation
     8: Image.Transpose.ROTATE_90,
 }
 _COPY_BYTES = 14  # for each pixel of the result: its converted, turned and NumPy copies
-_STRIP_ROWS = 64  # of the result
+_STRIP_ROWS = 64  # rows of the result that are reduced at a time
 _LEAST_DARK_SHARE = 0.01  # less than the thinnest dark character covers of its light tile
 
 
@@ -84,7 +84,7 @@ def _reduced(image: Image.Image) -> Image.Image:
 
 
 def _reduced_heif(data: bytes) -> Image.Image:
-    """Reads libheif's own buffer, of which Pillow would first make a full-size copy."""
+    """A HEIF at the working size, from libheif's own buffer, which Pillow would first copy."""
     pixels = np.asarray(open_heif(data))
     height, width = pixels.shape[:2]
     return _in_strips("RGB", (width, height), lambda top, end: Image.fromarray(pixels[top:end]))
@@ -100,7 +100,7 @@ def _in_strips(mode: str, size: Size, rows: Callable[[int, int], Image.Image]) -
 
 
 def _to_eight_bits(image: Image.Image) -> Image.Image:
-    """Pillow's own conversion clips deep grey to white."""
+    """Scale deep grey to 8 bits. Pillow's own conversion would clip it to white."""
     deep = np.asarray(image, dtype=np.float32)
     peak = max(float(deep.max()), 1e-6)
     if image.mode != "F":  # cameras store 10 or 12 bits in 16

@@ -23,6 +23,7 @@ def is_clutter(name: str) -> bool:
 
 
 def has_suffix(name: str, suffixes: Collection[str]) -> bool:
+    """Whether a name's extension, in any case, is one of these."""
     return name[name.rfind(".") :].lower() in suffixes
 
 

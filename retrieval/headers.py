@@ -33,6 +33,8 @@ warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")  # odd 
 
 @dataclass(frozen=True)
 class Header:
+    """What is known of an image before it is decoded."""
+
     format: str
     pixels: int
     bytes_per_pixel: float  # while it is decoded
@@ -45,7 +47,7 @@ class Header:
 
 
 def open_image(data: bytes) -> Image.Image:
-    """Raises whatever Pillow does, and `DecompressionBombError` past `MAX_PIXELS`."""
+    """Open a file lazily. It raises whatever Pillow does, and `DecompressionBombError` past `MAX_PIXELS`."""
     try:
         image = Image.open(io.BytesIO(data), formats=FORMATS)
     except (OSError, ValueError):

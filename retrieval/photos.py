@@ -40,14 +40,14 @@ def load_photo(source: PhotoSource, name: str | None = None) -> Photo:
     else:
         name = name or "the photo"
         data = _bytes_of(source, name)
-    with _refusals(name, data):
+    with _as_photo_errors(name, data):
         pixels, size = decode(data)
     return Photo(pixels, size, digest_of(data))
 
 
 def read_header(data: bytes, name: str) -> Header:
     """What a photo's file says of itself, without decoding it."""
-    with _refusals(name, data), open_image(data) as image:
+    with _as_photo_errors(name, data), open_image(data) as image:
         return Header.of(image)
 
 
@@ -98,7 +98,7 @@ def _check_length(length: int, name: str) -> None:
 
 
 def _bytes_of(source: bytes | bytearray | memoryview | BinaryIO, name: str) -> bytes:
-    """A file is read from its start if it can seek, as Pillow reads one: it may just have been written."""
+    """A buffer's or a file's bytes. A file is read from its start, since it may just have been written."""
     if isinstance(source, bytes | bytearray | memoryview):
         return bytes(source)
     if isinstance(source, io.TextIOBase) or not hasattr(source, "read"):
@@ -112,7 +112,7 @@ def _bytes_of(source: bytes | bytearray | memoryview | BinaryIO, name: str) -> b
 
 
 @contextmanager
-def _refusals(name: str, data: bytes) -> Iterator[None]:
+def _as_photo_errors(name: str, data: bytes) -> Iterator[None]:
     """Check the file's length, and turn any failure to decode it into one line."""
     _check_length(len(data), name)
     try:

@@ -4,14 +4,14 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from retrieval.errors import LabelError
 
-_SEPARATORS = ",;\t| "
+SEPARATORS = ",;\t| "
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 _PLATE_HEADING = re.compile(
@@ -40,25 +40,27 @@ def read_file(path: Path, name: str, limit: int) -> bytes:
 
 
 def to_text(data: bytes) -> str:
-    """UTF-8 or UTF-16. Other bytes matter only in the cells that are used; see `check_text`."""
+    """Decode UTF-8 or UTF-16. Other bytes are an error only in the cells that are used; see `check_text`."""
     return data.decode(json.detect_encoding(data), errors="replace")
 
 
 def check_text(text: str, where: str) -> str:
+    """Return the text, unless `to_text` could not decode all of it."""
     if "\ufffd" in text:
         raise LabelError(f"{where}: {text} is not UTF-8; save the file as CSV UTF-8")
     return text
 
 
-def splittings(data: bytes, name: str, separators: str = _SEPARATORS) -> Iterator[list[Row]]:
-    """A table's rows under each separator that occurs in it, and under the comma in any case."""
+def splittings(data: bytes, name: str, separators: str = SEPARATORS) -> dict[str, list[Row]]:
+    """A table's rows under each separator that occurs in it, and under the first one in any case."""
     if data.startswith(_WORKBOOKS):
         raise LabelError(f"{name}: a workbook; save its sheet as CSV")
-    text = to_text(data)
-    for separator in (sign for sign in separators if sign in text or sign == ","):
+    text, tables = to_text(data), {}
+    for separator in (sign for sign in separators if sign in text or sign == separators[0]):
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-        with suppress(csv.Error):  # an endless cell: this is not the separator, or this is no table
-            yield [Row(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+        with suppress(csv.Error):  # a cell is too long: this is not the separator, or this is no table
+            tables[separator] = [Row(reader.line_num, list(map(str.strip, cells))) for cells in reader]
+    return tables
 
 
 def shown(cell: str) -> str:
@@ -74,6 +76,7 @@ def cell_text(cell: str, where: str) -> str:
 
 
 def heading(cell: str) -> str:
+    """A column's heading in lower case, without spaces and punctuation."""
     return "".join(filter(str.isalnum, cell)).casefold()
 
 
@@ -85,13 +88,13 @@ def plate_column(header: Sequence[str]) -> int | None:
 
 
 def write_csv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> bytes:
-    """It starts with the mark by which Excel recognises UTF-8."""
+    """A CSV file's bytes, starting with the mark by which Excel recognises UTF-8."""
     text = io.StringIO()
-    csv.writer(text).writerows([header, *(map(_inert, row) for row in rows)])
+    csv.writer(text).writerows([header, *(map(_as_text, row) for row in rows)])
     return text.getvalue().encode("utf-8-sig", errors="replace")
 
 
-def _inert(cell: object) -> object:
+def _as_text(cell: object) -> object:
     """Keep a spreadsheet from running a file name as a formula."""
     is_formula = isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS)
     return f"'{cell}" if is_formula else cell

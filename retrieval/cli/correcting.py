@@ -1,6 +1,5 @@
 """The `correct` commands."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -12,7 +11,7 @@ from retrieval.cli.output import print_json, print_line
 if TYPE_CHECKING:
     from retrieval.gallery import Gallery
 
-app = typer.Typer(help="Correct what was read. Corrections outlast every update.", no_args_is_help=True)
+app = typer.Typer(help="Correct what was read. Updates keep the corrections.", no_args_is_help=True)
 
 Plate = Annotated[str, typer.Argument(metavar="PLATE", help="A row of `plates`.")]
 Photos = Annotated[
@@ -33,13 +32,13 @@ def retype(
     photos: Photos = None,
 ) -> None:
     """Give a plate its right text."""
-    _report(_open(index).correct.retype(plate, text, photos or ()))
+    _report(retrieval.Gallery.open(index).correct.retype(plate, text, photos or ()))
 
 
 @app.command("no-plate")
 def no_plate(plate: Plate, index: options.Index, photos: Photos = None) -> None:
     """Mark a sign or other text as no plate."""
-    _report(_open(index).correct.no_plate(plate, photos or ()))
+    _report(retrieval.Gallery.open(index).correct.no_plate(plate, photos or ()))
 
 
 @app.command()
@@ -49,7 +48,7 @@ def merge(
     index: options.Index,
 ) -> None:
     """Make two rows one."""
-    _report(_open(index).correct.merge(plate, into))
+    _report(retrieval.Gallery.open(index).correct.merge(plate, into))
 
 
 @app.command()
@@ -61,13 +60,13 @@ def part(
     ],
 ) -> None:
     """Give some of a plate's photos a row of their own."""
-    _report(_open(index).correct.part(plate, photos))
+    _report(retrieval.Gallery.open(index).correct.part(plate, photos))
 
 
 @app.command("list")
 def list_all(index: options.Index, as_json: options.Json = False) -> None:
     """List the corrections, with their numbers."""
-    gallery = _open(index)
+    gallery = retrieval.Gallery.open(index)
     for each in gallery.corrections:
         in_force = each.number not in gallery.index.edits.idle
         if as_json:
@@ -84,15 +83,11 @@ def undo(
     number: Annotated[int | None, typer.Argument(metavar="[N]", help="By default the last.")] = None,
 ) -> None:
     """Take a correction back."""
-    gallery = _open(index)
+    gallery = retrieval.Gallery.open(index)
     left = {each.number for each in gallery.correct.undo(number).corrections}
     for each in gallery.corrections:
         if each.number not in left:
             print_line(f"Undid {each.number}. {each.describe()}")
-
-
-def _open(index: Path) -> "Gallery":
-    return retrieval.Gallery.open(index)
 
 
 def _report(gallery: "Gallery") -> None:

@@ -94,7 +94,7 @@ def tune(
 
 
 def _report_reading_alone(gallery: "Gallery", cause: str, as_json: bool) -> None:
-    """Most published sets show each plate once."""
+    """Print the reading accuracy where no plate has a second photo, as in most published sets."""
     reading, edits = gallery.evaluate_reading(), gallery.index.edits
     note = f"{gallery.labels.describe()} {cause} {edits.describe()}".strip()
     if as_json:

@@ -1,12 +1,16 @@
 """The `read` command."""
 
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import retrieval
 from retrieval.cli import options
-from retrieval.cli.output import Record, answer_each, print_line, print_table
+from retrieval.cli.output import Record, answer_all, print_line, print_table, progress_bar
 from retrieval.cli.queries import files_in
 
 
@@ -18,13 +22,21 @@ def read(
     as_json: options.Json = False,
 ) -> None:
     """Read the plates in photos, best first, or in videos, as they come into view."""
-    from retrieval.videos import is_video
+    answer_all(files_in(photos), partial(_answers, models=models), _show_plates, as_json)
 
-    def answer(query: str) -> Record:
-        read = retrieval.read_video if is_video(query) else retrieval.read_plates
-        return {"plates": [plate.to_dict() for plate in read(query, models)]}
 
-    answer_each(files_in(photos), answer, _show_plates, as_json)
+def _answers(file: str, models: Path | None) -> Iterator[Record]:
+    """A file's one answer. For a video that is cut off, an error follows it."""
+    from retrieval.reading import choose_reader
+    from retrieval.videos import is_video, read_clip
+
+    if not is_video(file):
+        yield {"plates": [plate.to_dict() for plate in retrieval.read_plates(file, models)]}
+        return
+    with ExitStack() as stack:
+        with progress_bar() as progress:
+            clip = stack.enter_context(read_clip(file, choose_reader(models=models), progress=progress))
+        yield {"plates": [seen.to_dict() for seen in clip.passes]}
 
 
 def _show_plates(answer: Record) -> None:

@@ -7,19 +7,19 @@ from itertools import islice
 
 import numpy as np
 
-from retrieval.labels.values import plain
+from retrieval.labels.values import is_separator
 from retrieval.reading.readings import as_on_plates, fold
 
 Readings = Callable[[str], Sequence[str]]
 """Gives the legible plates of the photo with this path."""
 
-Proof = Callable[[Mapping[str, str]], set[str]]
-"""Of labels by photo, gives those that are shown to be plates."""
+Confirm = Callable[[Mapping[str, str]], set[str]]
+"""Takes labels by their photos' paths, and gives those that are known to be plates."""
 
-_SAMPLE = 500
+_SAMPLE = 500  # photos; more would not change the share by much
 # Names that are no plates almost never equal a reading, so a low share is safe, and it suits poor photos.
 _LEAST_SHARE = 0.2
-_FEWEST_CHARACTERS = 3
+_FEWEST_CHARACTERS = 3  # fewer Latin characters than this agree by chance
 
 
 def reads_as(reading: str, label: str) -> bool:
@@ -28,7 +28,7 @@ def reads_as(reading: str, label: str) -> bool:
     return wanted in (read, re.sub(r"^[?\u4e00-\u9fff]", "", read))
 
 
-def borne_out(labels: Mapping[str, str], readings: Readings) -> set[str]:
+def confirmed_labels(labels: Mapping[str, str], readings: Readings) -> set[str]:
     """The labels that a sample of their photos read as. There are none if too few of the photos do."""
     read = ((label, texts) for path, label in labels.items() if (texts := readings(path)))
     sample = list(islice(read, _SAMPLE))
@@ -50,5 +50,5 @@ def comparable(text: str) -> str:
 
 @cache
 def _comparable_sign(sign: str) -> str:
-    counts = sign == "?" or plain(f"A{sign}") != "A"
-    return chr(fold(np.array(ord(as_on_plates(sign))))) if counts else ""
+    is_ignored = sign != "?" and is_separator(sign)
+    return "" if is_ignored else chr(fold(np.array(ord(as_on_plates(sign)))))

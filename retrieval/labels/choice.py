@@ -7,7 +7,7 @@ from pathlib import Path
 from retrieval.choices import LabelSource
 from retrieval.errors import LabelError
 from retrieval.folders import LABEL_SUFFIXES, find_photos
-from retrieval.labels.agreement import Readings, borne_out
+from retrieval.labels.agreement import Readings, confirmed_labels
 from retrieval.labels.files import LabelFiles
 from retrieval.labels.names import label_photos
 from retrieval.labels.values import Labels
@@ -35,6 +35,7 @@ def files_at(path: Path, folder: Path, photos: Sequence[str]) -> LabelFiles:
 
 
 def require_labels(files: LabelFiles, where: object) -> None:
+    """Raise a `LabelError` with the cause if none of the files gives a plate."""
     if not files:
         raise LabelError(
             files.problems[0] if files.problems else f"{where}: no file here gives a photo's plate"
@@ -49,11 +50,11 @@ def choose_labels(
     earlier: Mapping[str, str],
     earlier_files: Sequence[str],
 ) -> Labels:
-    """AUTO takes the label files or the paths, whichever label more photos.
+    """Label the photos by the label files or by their paths, whichever label more of them.
 
-    While a label file cannot be read, the labels that files gave `earlier` stay.
+    While a label file cannot be read, the photos keep the `earlier` labels that `earlier_files` gave them.
     """
-    found, names = files.labels(lambda labels: borne_out(labels, readings))
+    found, names = files.labels(lambda labels: confirmed_labels(labels, readings))
     if files.is_incomplete and earlier:
         found, names = {**earlier, **found}, list(dict.fromkeys([*earlier_files, *names]))
     from_files = Labels(tuple(map(found.get, paths)), LabelSource.FILES, tuple(names))

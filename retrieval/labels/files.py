@@ -6,13 +6,13 @@ from pathlib import Path
 
 from retrieval.errors import LabelError
 from retrieval.folders import MAX_LABEL_BYTES
-from retrieval.labels.agreement import Proof
+from retrieval.labels.agreement import Confirm
 from retrieval.labels.lookup import PhotoLookup
 from retrieval.labels.sidecars import openalpr_label, voc_label
 from retrieval.labels.tables import LabelTable
-from retrieval.spreadsheets import read_file
+from retrieval.spreadsheets import SEPARATORS, read_file
 
-_GLANCE = 64_000  # bytes: a large table whose start names no photo is about something else
+_START_BYTES = 64_000  # a large table whose start names no photo is about something else
 
 
 class LabelFiles:
@@ -25,7 +25,7 @@ class LabelFiles:
         is_trusted: bool,
         expected: Collection[str] = (),
     ) -> None:
-        """`files` are given by their paths among the `photos`. `is_trusted` takes them at their word.
+        """`files` are keyed by their paths among the `photos`. Trusted ones need no readings to agree.
 
         It is a problem if one of the `expected` files gives no labels, or a table with `label` in its name.
         """
@@ -49,13 +49,13 @@ class LabelFiles:
     def __bool__(self) -> bool:
         return bool(self._tables or self._openalpr or self._voc)
 
-    def labels(self, proof: Proof) -> tuple[dict[str, str], list[str]]:
+    def labels(self, confirm: Confirm) -> tuple[dict[str, str], list[str]]:
         """The labels by photo, and the files that gave them. A table overrules the other files."""
-        is_voc_text = self._is_trusted or proof(self._voc)  # or else it names classes
+        is_voc_text = self._is_trusted or confirm(self._voc)  # otherwise its names are classes
         found = {"Pascal VOC files": self._voc if is_voc_text else {}, "OpenALPR's files": self._openalpr}
         for table in self._tables:
             try:
-                if (column := table.choose_column(proof, self._is_trusted)) is not None:
+                if (column := table.choose_column(confirm, self._is_trusted)) is not None:
                     found[table.name] = table.labels(column, self.problems.append)
                 if table.name in self._expected and not found.get(table.name):
                     raise LabelError(f"{table.name}: no column holds plates; head that one `plate`")
@@ -65,6 +65,7 @@ class LabelFiles:
         return {photo: label for labels in found.values() for photo, label in labels.items()}, names
 
     def _read(self, name: str, path: Path, photos: PhotoLookup) -> None:
+        """A file is a photo's `own` if the two have one name but for the extension."""
         folder, (stem, suffix) = posixpath.dirname(name), posixpath.splitext(posixpath.basename(name))
         own = photos.find(stem, folder)
         is_expected = name in self._expected or (
@@ -78,15 +79,20 @@ class LabelFiles:
                     self._voc[photo] = label
             elif suffix.lower() == ".txt" and own:
                 self._read_openalpr(data, name, own)
-            elif not (is_expected or LabelTable.read(data[:_GLANCE], name, folder, photos)):
-                return
-            elif table := LabelTable.read(data, name, folder, photos):
-                self._tables.append(table)
             else:
-                raise LabelError(f"{name}: no row holds the name of a photo here and a plate")
+                self._read_table(data, name, photos, is_expected)
         except LabelError:
-            if own or is_expected:
+            if own or is_expected:  # any other file that cannot be read may have nothing to do with labels
                 raise
+
+    def _read_table(self, data: bytes, name: str, photos: PhotoLookup, is_expected: bool) -> None:
+        """The table's start says which separator it has, so that a long one is split only once."""
+        start = LabelTable.read(data[:_START_BYTES], name, photos)
+        if not (start or is_expected):
+            return
+        if not (table := LabelTable.read(data, name, photos, start.separator if start else SEPARATORS)):
+            raise LabelError(f"{name}: no row holds the name of a photo here and a plate")
+        self._tables.append(table)
 
     def _read_openalpr(self, data: bytes, name: str, photo: str) -> None:
         try:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from retrieval.choices import LabelSource
-from retrieval.labels.agreement import Readings, borne_out
+from retrieval.labels.agreement import Readings, confirmed_labels
 from retrieval.labels.ccpd import ccpd_plate
 from retrieval.labels.values import Labels, plain
 
@@ -31,8 +31,8 @@ def label_photos(
     """Label photos by their relative paths.
 
     AUTO takes CCPD's names, or else the sub-folder's name, or else the file name up to its first underscore.
-    It keeps names that the `readings` bear out or, where there are none at hand, that look like plates.
-    Any other source is taken at its word.
+    It keeps the names that the `readings` confirm or, without readings, those that look like plates.
+    Any other source takes every name.
     """
     if source is LabelSource.AUTO:
         return _recognise(paths, readings)
@@ -44,12 +44,12 @@ def label_photos(
 
 
 def _recognise(paths: Sequence[str], readings: Readings | None) -> Labels:
-    spelt = label_photos(paths, LabelSource.CCPD)
-    if 2 * sum(map(bool, spelt.values)) >= len(paths) > 0:
-        return spelt
+    from_ccpd = label_photos(paths, LabelSource.CCPD)
+    if 2 * sum(map(bool, from_ccpd.values)) >= len(paths) > 0:
+        return from_ccpd
     for source in (LabelSource.FOLDER, LabelSource.NAME):
         names = _names(paths, source)
-        plates = _by_readings(paths, names, readings) if readings else _by_looks(names, source)
+        plates = _by_readings(paths, names, readings) if readings else _by_form(names, source)
         if plates:
             plates |= _written_like(plates, set(names))
             return Labels(tuple(name if name in plates else None for name in names), source)
@@ -57,15 +57,19 @@ def _recognise(paths: Sequence[str], readings: Readings | None) -> Labels:
 
 
 def _by_readings(paths: Sequence[str], names: list[str], readings: Readings) -> set[str]:
-    """Once the readings bear the names out, a misread or illegible photo keeps its label too."""
-    if not (confirmed := borne_out(dict(zip(paths, names, strict=True)), readings)):
+    """The names that the readings confirm and, if there are any, the others that look like plates.
+
+    So a misread or illegible photo keeps its label too.
+    """
+    if not (confirmed := confirmed_labels(dict(zip(paths, names, strict=True)), readings)):
         return set()
     in_capitals = all(name == name.upper() for name in confirmed)
     others = {name for name in names if name == name.upper() or not in_capitals}
     return confirmed | set(filter(_looks_like_plate, others))
 
 
-def _by_looks(names: list[str], source: LabelSource) -> set[str]:
+def _by_form(names: list[str], source: LabelSource) -> set[str]:
+    """The names that look like plates, if at least half of the photos have such a name."""
     plates = set(filter(_looks_like_plate, set(names)))
     one_wrapping_folder = source is LabelSource.FOLDER and len(plates) == 1
     are_most = 2 * sum(name in plates for name in names) >= len(names)
@@ -81,14 +85,14 @@ def _names(paths: Sequence[str], source: LabelSource) -> list[str]:
 
 
 def _looks_like_plate(name: str) -> bool:
-    """Letters and digits together. Digits alone are more often a date or a counter."""
+    """Whether a name has 4 to 10 letters and digits. Digits alone are more often a date or a counter."""
     mixed = {"A", "9"} <= set(_shape(name))
     other = _NOT_A_PLATE.fullmatch(name.upper()) or _WORD.search(name)
     return mixed and 4 <= len(plain(name)) <= 10 and not other
 
 
 def _written_like(plates: set[str], names: set[str]) -> set[str]:
-    """Where most names are plates, so are `MAY2019` beside `KTX4821`, a word in capitals and a number."""
+    """The other names that count among `plates`: `MAY2019` beside `KTX4821`, `HOTROD` and `482913`."""
     shapes = set(map(_shape, plates))
     return {
         name

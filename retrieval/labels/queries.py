@@ -11,7 +11,7 @@ from retrieval.labels.values import Labels, plain
 
 
 def label_queries(folder: Path, names: Sequence[str], gallery: Labels) -> tuple[Labels, list[str]]:
-    """By label files, folders or file names, whichever finds most of the gallery's plates.
+    """The labels from label files, folders or file names, whichever give most of the gallery's plates.
 
     The second value has a line for each problem with a label file.
     """

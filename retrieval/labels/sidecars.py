@@ -12,12 +12,12 @@ from retrieval.spreadsheets import check_text, to_text
 
 _OPENALPR = re.compile(r"\S.*?\s+-?\d+\s+-?\d+\s+(?P<width>\d+)\s+(?P<height>\d+)\s+(?P<text>\S.*)")
 _NUMBERS = re.compile(r"[-+.\deE\s]*")  # a YOLO file: a class and a box or an outline on each line
-_LONGEST_LINE = 1000
+_LONGEST_LINE = 1000  # bounds the time that the pattern can take
 _BOX = ("xmin", "xmax", "ymin", "ymax")
 
 
 def openalpr_label(data: bytes, name: str) -> str | None:
-    """Each line holds the photo's name, the plate's left, top, width and height, and its text."""
+    """The plate in a file whose lines hold a photo's name, a left, top, width and height, and a text."""
     text = to_text(data)
     if _NUMBERS.fullmatch(text):
         return None

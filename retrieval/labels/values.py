@@ -1,4 +1,4 @@
-"""A gallery's labels, and what counts when two are compared."""
+"""A gallery's labels, and the form in which two labels are compared."""
 
 import re
 import unicodedata
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from retrieval.choices import LabelSource
 
-_NAMES = {
+_SOURCE_NAMES = {
     LabelSource.FOLDER: "folder names",
     LabelSource.NAME: "file names",
     LabelSource.CCPD: "CCPD's file names",
@@ -23,6 +23,8 @@ _EXAMPLES = 3
 
 @dataclass(frozen=True)
 class Labels:
+    """The plate that each photo of a gallery is said to show."""
+
     values: tuple[str | None, ...]  # one for each photo
     source: LabelSource  # never AUTO: where the labels did come from
     files: tuple[str, ...] = ()  # the tables, and the kinds of other label files, that gave them
@@ -33,7 +35,7 @@ class Labels:
         if not named:
             return "No labels: no label file, folder or file name gives the plates."
         files = self.files if len(self.files) <= 2 else (self.files[0], f"{len(self.files) - 1} other files")
-        where = _NAMES.get(self.source, " and ".join(files))
+        where = _SOURCE_NAMES.get(self.source, " and ".join(files))
         plates = "1 plate" if len(set(named)) == 1 else f"{len(set(named))} plates"
         return f"Labels from {where}: {plates} on {len(named)} of {len(self.values)} photos."
 
@@ -44,11 +46,16 @@ class Labels:
 
 
 def plain(label: str) -> str:
-    """What counts when labels are compared: `ab-123` and `AB 123` are one plate.
+    """A label in capitals and without separators, so that `ab-123` and `AB 123` are one plate.
 
     Symbols stay, because a zip with an undeclared encoding shows a province's character as two of them.
     """
-    return "".join(sign for sign in label.upper() if unicodedata.category(sign)[0] not in "PZ") or label
+    return "".join(sign for sign in label.upper() if not is_separator(sign)) or label
+
+
+def is_separator(sign: str) -> bool:
+    """Whether a character is punctuation or a space."""
+    return unicodedata.category(sign)[0] in "PZ"
 
 
 def as_label(text: str) -> str | None:

@@ -18,7 +18,7 @@ _CAMERAS_NAMED = 12
 
 
 class Captures:
-    """Get an index's with `index.cached(Captures)`."""
+    """The times and cameras of an index's photos. `index.cached(Captures)` gives them."""
 
     def __init__(self, index: Index) -> None:
         self.times: Array = np.array([time or "NaT" for time in index.facts("time")], "datetime64[s]")
@@ -48,7 +48,7 @@ class Captures:
         )
 
     def within(self, since: Moment | None, until: Moment | None, cameras: Iterable[str] | str) -> Mask:
-        """`until` includes the whole day or minute that it names. A photo without a time fits no time."""
+        """The photos within the limits. `until` includes the whole day or minute that it names."""
         allowed = np.ones(len(self.times), bool)
         first, last = (_parse(moment) if moment else None for moment in (since, until))
         if (since or until) and not self.span:
@@ -64,7 +64,7 @@ class Captures:
         return allowed
 
     def _named(self, name: str) -> list[int]:
-        """`north` and `gate` both name the camera `north/gate`."""
+        """The numbers of the cameras with this name. `north` and `gate` both name `north/gate`."""
         part = "/" + name.replace("\\", "/").strip("/").casefold() + "/"
         if found := [number for number, each in enumerate(self.cameras) if part in f"/{each.casefold()}/"]:
             return found
@@ -74,7 +74,7 @@ class Captures:
 
 
 def _parse(moment: Moment) -> "np.datetime64":
-    """In the unit that it was given in, so that adding 1 gives its end."""
+    """A moment in the unit that it was given in, so that adding 1 gives its end."""
     if isinstance(moment, datetime):
         return np.datetime64(moment.replace(tzinfo=None), "s")
     try:

@@ -12,6 +12,7 @@ from retrieval.errors import SettingsError
 from retrieval.index.corrections import Correction, Kind, add_correction, remove_correction
 from retrieval.index.store import Index
 from retrieval.labels.agreement import comparable, reads_as
+from retrieval.labels.lookup import path_key
 from retrieval.search.grouping import groups_of
 from retrieval.search.typed import tidy
 from retrieval.sightings.places import places_of
@@ -21,11 +22,11 @@ Corrected = TypeVar("Corrected")
 ANY = "?"
 """In place of a row's name: each given photo's likeliest line, whether or not it was read."""
 
-_ANCHORS = 5  # of the row that is joined: enough to find it again when some of its photos have gone
+_ANCHORS = 5  # plates of the row that is joined: enough to find it again when some of its photos have gone
 
 
 class Corrector(Generic[Corrected]):
-    """Each method saves its correction and returns the gallery with it in force.
+    """Corrects a gallery. Each method saves its correction, and returns the gallery with it in force.
 
     `plate` names a row of the table of plates. `photos` limits a correction to some of that row's paths.
     """
@@ -34,7 +35,7 @@ class Corrector(Generic[Corrected]):
         self._index, self._groups, self._reopen = index, index.cached(groups_of), reopen
 
     def retype(self, plate: str, text: str, photos: Iterable[str] = ()) -> Corrected:
-        """The plates join the row that reads as `text`, if there is one."""
+        """Give the plates another text. They join the row that has it, if there is one."""
         if "*" in tidy(text):
             raise SettingsError("type the whole plate, without *")
         spaced = " ".join(tidy(part) for part in re.split(r"[\s-]+", text) if re.search(r"[^\W_]|\?", part))
@@ -44,10 +45,12 @@ class Corrector(Generic[Corrected]):
         return self._save("retype", plates, into, was=was, text=spaced, whole=whole)
 
     def no_plate(self, plate: str, photos: Iterable[str] = ()) -> Corrected:
+        """Mark the plates as other text."""
         plates, was, whole = _choose(self._index, plate, photos)
         return self._save("no plate", plates, None, was=was, whole=whole)
 
     def merge(self, plate: str, into: str) -> Corrected:
+        """Move a row's plates into the row `into`, whose text they take."""
         (plates, was, _), target = _choose(self._index, plate, ()), group_named(self._index, into)
         if self._groups.of_plate[plates[0]] == target:
             raise SettingsError(f"{plate} and {into} are one row already")
@@ -93,6 +96,14 @@ def _named_like(index: Index, text: str) -> list[int]:
     return exact or [group for group in found if reads_as(groups.texts[group], text)]
 
 
+def _photos_named(index: Index, path: str) -> list[int]:
+    """The photo with this path, or a video's frames. It may be written as any system's shell completes it."""
+    wanted = path_key(path)
+    keys = enumerate(map(path_key, index.paths))
+    found = [photo for photo, key in keys if key == wanted or key.startswith(f"{wanted}#t=")]
+    return [photo for photo in found if index.paths[photo].startswith(path)] or found  # a.jpg beside A.jpg
+
+
 def _choose(index: Index, name: str, paths: Iterable[str]) -> tuple[Integers, str, bool]:
     """A row's plates in some photos, or in all if none is given; their reading; and whether that is all."""
     gallery, groups = index.cached(GalleryPlates), index.cached(groups_of)
@@ -107,7 +118,7 @@ def _choose(index: Index, name: str, paths: Iterable[str]) -> tuple[Integers, st
         return members, was, True
     chosen = np.zeros(len(members), bool)
     for path in paths:
-        photos = [n for n, own in enumerate(index.paths) if own == path or own.startswith(f"{path}#t=")]
+        photos = _photos_named(index, path)
         if not (shown := np.isin(gallery.owners[members], photos)).any():
             raise SettingsError(
                 f"{path}: {f'shows no plate {name}' if photos else 'no such photo in the index'}"

@@ -52,9 +52,10 @@ def split_plates(text: str) -> list[str]:
 
 def plates_in(data: bytes, name: str) -> list[str]:
     """The plates of a file: a table's column that is headed as plates, or else all that the file lists."""
-    tables = list(splittings(data, name, ",;\t|"))
+    tables = splittings(data, name, ",;\t|").values()
     rows = max(tables, key=lambda rows: sum(len(row.cells) for row in rows), default=[])
-    header = next((row for row in rows if plate_column(row.cells) is not None), None)
+    headers = (row for row in rows if plate_column(row.cells) is not None)
+    header = max(headers, key=lambda row: sum(map(bool, row.cells)), default=None)  # a title has fewer cells
     if header and (column := plate_column(header.cells)) is not None:
         cells = [(row.cell(column), row.line) for row in rows if row.line > header.line]
     else:

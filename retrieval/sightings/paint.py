@@ -16,12 +16,12 @@ from retrieval.index.tables import Table
 from retrieval.photos import fit
 
 COLOURS = ("", "red", "yellow", "green", "blue", "white", "grey", "black")
-_NEIGHBOURS = {"red yellow", "yellow green", "green blue", "white grey", "grey black"}  # shade can swap these
-_NEIGHBOURS |= {"yellow white", "yellow grey"}  # and a sodium lamp these
-_NEIGHBOURS |= {"green black", "blue black"}  # dark paint loses its colour in dull light
+_CONFUSED = {"red yellow", "yellow green", "green blue", "white grey", "grey black"}  # shade can swap these
+_CONFUSED |= {"yellow white", "yellow grey"}  # and a sodium lamp these
+_CONFUSED |= {"green black", "blue black"}  # dark paint loses its colour in dull light
 _HUE_STARTS = (60, 110, 205, 320)  # in Lab's circle: yellow, green, blue, and red again
 
-_SIDE, _FEWEST_PIXELS = 96, 30
+_SIDE, _FEWEST_PIXELS = 96, 30  # the photo is shrunk to this side; less bodywork than this tells nothing
 _BESIDE, _ABOVE = 1.0, 1.5  # the bodywork's reach from the plate's middle and top, in the plate's widths
 _LIT = 30  # of 100: paint shows if half of the photo, or a quarter of the bodywork, is this light
 _CAST = 10  # a photo whose median has more chroma than this may be lit by a coloured lamp
@@ -74,7 +74,7 @@ PAINT = Table("paint", np.dtype("u1"), _describe)
 
 
 def plate_paints(index: Index) -> Integers:
-    """(gallery plates,)"""
+    """(gallery plates,) the number in `COLOURS` of the bodywork above each plate."""
     return index.join(lambda segment: segment.table(PAINT)[0])
 
 
@@ -84,7 +84,7 @@ def clashes(paints: Integers, groups: Integers, count: int) -> list[str | None]:
     has[groups, paints] = True
     found: list[str | None] = [None] * count
     for (first, one), (second, other) in reversed(list(combinations(enumerate(COLOURS), 2))):
-        if first and f"{one} {other}" not in _NEIGHBOURS:
+        if first and f"{one} {other}" not in _CONFUSED:
             for group in np.flatnonzero(has[:, first] & has[:, second]).tolist():
                 found[group] = f"{one} and {other}"
     return found

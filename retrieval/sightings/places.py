@@ -13,10 +13,11 @@ _LEAST_OVERLAP = 0.5  # of the smaller box: one reader outlines the text, and an
 
 
 def places_of(index: Index, plates: Integers) -> tuple[Place, ...]:
+    """Each gallery plate's photo, and its box in shares of that photo."""
     gallery = index.cached(GalleryPlates)
     boxes = _boxes(gallery, plates).astype(float).round(4).tolist()
     return tuple(
-        Place(photo=index.photo(photo).digest, box=box, path=printable(index.paths[photo]))
+        Place(photo=index.photo(photo).digest, box=box, path=_valid_unicode(index.paths[photo]))
         for photo, box in zip(gallery.owners[plates].tolist(), boxes, strict=True)
     )
 
@@ -39,8 +40,8 @@ def plates_at(index: Index, places: Iterable[Place]) -> Integers:
     return np.asarray(plates[np.arange(len(plates)), fits.argmax(axis=1)][fits.max(axis=1) > 0])
 
 
-def printable(path: str) -> str:
-    """A name that is not valid Unicode cannot be written as JSON."""
+def _valid_unicode(path: str) -> str:
+    """A path with `?` for the bytes that are not UTF-8, which JSON cannot hold."""
     return path.encode(errors="replace").decode()
 
 

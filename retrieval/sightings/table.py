@@ -1,6 +1,6 @@
 """The table of plates: one row for each group of plates, with when and where it was seen."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 import numpy as np
@@ -17,21 +17,11 @@ from retrieval.spreadsheets import write_csv
 VISIT_GAP = np.timedelta64(5, "m")
 """A photo that follows another of its plate by no more than this belongs to the same visit."""
 
-COLUMNS = (
-    "plate",
-    "photos",
-    "visits",
-    "first_seen",
-    "last_seen",
-    "cameras",
-    "different_vehicles",
-    "corrected",
-    "name",
-)
-
 
 @dataclass(frozen=True, slots=True)
 class PlateRow:
+    """One plate of the gallery."""
+
     plate: str  # as all of its photos together read it
     photos: int
     visits: int | None  # None, like the times, if no photo of it has a capture time
@@ -45,7 +35,7 @@ class PlateRow:
 
     @property
     def note(self) -> str:
-        """In words for a table."""
+        """`different_vehicles` and `corrected`, in words for a table."""
         flag = self.different_vehicles and f"on different vehicles: {self.different_vehicles}"
         return "; ".join(filter(None, (flag, "corrected" * self.corrected)))
 
@@ -54,8 +44,13 @@ class PlateRow:
         return {column: getattr(self, column) for column in COLUMNS}
 
 
+COLUMNS = tuple(column.name for column in fields(PlateRow) if column.name != "group")
+
+
 @dataclass(frozen=True)
 class Visit:
+    """Photos of one plate that follow each other within `VISIT_GAP`."""
+
     start: str | None  # None for the photos that have no time, which come last
     end: str | None
     cameras: tuple[str, ...]
@@ -95,14 +90,14 @@ def plate_rows(index: Index, allowed: Mask | None) -> list[PlateRow]:
 
 
 def sort_rows(rows: list[PlateRow], column: SortColumn, descending: bool) -> list[PlateRow]:
-    """Rows that lack the column's value come last either way."""
+    """The rows in the order of a column. Those without a value there come last either way."""
     known = [row for row in rows if getattr(row, column) not in (None, ())]
     rest = [row for row in rows if getattr(row, column) in (None, ())]
     return sorted(known, key=lambda row: getattr(row, column), reverse=descending) + rest
 
 
 def to_csv(rows: list[PlateRow]) -> bytes:
-    """Times are written as spreadsheets read them."""
+    """The table as a CSV file, with its times written as spreadsheets read them."""
 
     def cell(column: str, value: Any) -> object:
         if column == "cameras":
@@ -113,6 +108,7 @@ def to_csv(rows: list[PlateRow]) -> bytes:
 
 
 def visits_of(index: Index, group: int, allowed: Mask | None) -> list[Visit]:
+    """One group's visits in the `allowed` photos, the earliest first."""
     captures, photos = index.cached(Captures), np.array(index.cached(groups_of).photos(group))
     photos = photos if allowed is None else photos[allowed[photos]]
     photos = photos[

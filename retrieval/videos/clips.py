@@ -43,16 +43,21 @@ class Clip:
         return max(self.passes, key=lambda each: each.end - each.start, default=None)
 
     def best_photo(self, seen: Pass | None) -> tuple[Photo, PlateReader]:
+        """`photo` for a pass's best frame, or for the first frame of a video without a pass."""
         return self.photo(round(1000 * seen.offset) if seen else 0)
 
     def photo(self, milliseconds: int) -> tuple[Photo, PlateReader]:
         """A kept frame, and a reader that finds its pooled plates in it."""
         digest = frame_digest(self.digest, milliseconds)
-        return replace(stills.load(self.folder, digest), size=self.size), _Known(self.frames[milliseconds])
+        return replace(stills.load(self.folder, digest), size=self.size), _PooledReader(
+            self.frames[milliseconds]
+        )
 
 
 @dataclass(frozen=True)
-class _Known:
+class _PooledReader:
+    """A reader that gives the plates which a frame is known to show."""
+
     plates: list[Plate]
     identity: str = "a video's passes"
 

@@ -23,7 +23,7 @@ STEP = 250  # milliseconds between the frames that are read: a car in view for h
 # FFmpeg has hundreds of decoders. An upload reaches only those that cameras and editors write.
 _CODECS = "h264,hevc,mpeg4,mjpeg,libdav1d,vp9,prores,mpeg2video,h263,msmpeg4,msmpeg4v2,dvvideo,rawvideo"
 _FASTEST = 240  # frames a second; a file with more frames than that allows counts as too long
-_SMOOTH = 24  # from this many frames a second, those that no other frame depends on are not decoded
+_SKIPPING_RATE = 24  # from this many frames a second, those that no other frame depends on are not decoded
 _END_MARGIN = 1000  # milliseconds by which the frames may end before the stated length
 
 
@@ -34,7 +34,7 @@ class Frame(NamedTuple):
 
 @contextmanager
 def open_video(file: BinaryIO, name: str) -> Iterator["Video"]:
-    """The container is named, and not guessed, so a playlist that points to other files is never parsed."""
+    """Open a video. FFmpeg is told its container, so it never follows a playlist to other files."""
     import av  # slow to import, and photos do not need it
 
     kind = check_file(file, name)
@@ -53,7 +53,7 @@ class Video:
         if not (streams := [stream for stream in container.streams.video if stream.codec_context]):
             raise PhotoError(f"{name}: holds no pictures that can be decoded")
         self._container, self._stream, self._name = container, streams[0], name
-        self._rate = float(self._stream.guessed_rate or _SMOOTH)
+        self._rate = float(self._stream.guessed_rate or _SKIPPING_RATE)
         # The duration of a cut-off AVI is an estimate of what is left, but its count of frames is as stated.
         ticks = self._stream.frames if container.format.name == "avi" else self._stream.duration
         self.milliseconds = round(1000 * (ticks or 0) * (self._stream.time_base or 0))
@@ -92,20 +92,20 @@ class Video:
             self.problem = f"{self._name}: cut off or damaged after {now / 1000:.1f} s"
 
     def _decode(self) -> Iterator["VideoFrame"]:
-        """A damaged frame is passed over, as a player would."""
+        """The stream's frames, without the damaged ones, which a player would pass over too."""
         import av
 
         decoder = self._stream.codec_context
         decoder.options = {"max_pixels": str(LIMITS.megapixels * 10**6)}
         decoder.thread_type, decoder.thread_count = "AUTO", min(worker_count(), 4)
-        decoder.skip_frame = "NONREF" if self._rate >= _SMOOTH else "DEFAULT"
+        decoder.skip_frame = "NONREF" if self._rate >= _SKIPPING_RATE else "DEFAULT"
         with suppress(av.InvalidDataError):
             for packet in self._container.demux(self._stream):
                 with suppress(av.InvalidDataError):
                     yield from self._stream.decode(packet)
 
     def _upright(self, frame: "VideoFrame", is_first: bool) -> Pixels:
-        """With square pixels, and turned as the phone was held. All frames get the first one's size."""
+        """A frame with square pixels, turned as the phone was held, and of the first frame's size."""
         if is_first:
             stretch = min(max(float(self._stream.sample_aspect_ratio or 1), 0.25), 4)
             self._stored = max(round(frame.width * stretch), 1), frame.height

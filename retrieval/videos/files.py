@@ -25,11 +25,11 @@ class VideoLimits:
 
 
 LIMITS = VideoLimits()
-"""Those of this process. The page lowers them."""
+"""The limits of this process. The page lowers them."""
 
 
 def is_video(source: PhotoSource) -> bool:
-    """By its content, or else by its extension, so that a broken video is reported as a video."""
+    """Whether the extension or the content is a video's. So a broken video is reported as a video."""
     if isinstance(source, str | os.PathLike):
         if Path(source).suffix.lower() in VIDEO_SUFFIXES:
             return True
@@ -78,8 +78,9 @@ def check_file(file: BinaryIO, name: str) -> str:
 
 
 def video_digest(file: BinaryIO, name: str) -> str:
+    """The digest of a file that passes `check_file`, which it rewinds."""
     check_file(file, name)
-    digest = hashlib.sha256()
+    digest = hashlib.sha256()  # `file_digest` would copy an upload that is held in memory
     while chunk := file.read(1 << 20):
         digest.update(chunk)
     file.seek(0)

@@ -29,7 +29,7 @@ from retrieval.workers import in_parallel
 def read_clip(
     source: PhotoSource, reader: PlateReader, name: str | None = None, progress: Progress = silent
 ) -> Iterator[Clip]:
-    """A video for one use. If it ends early, that is an error once its sound part has been used."""
+    """A clip whose frames last as long as this context. If the video is cut off, leaving it raises."""
     with TemporaryDirectory(prefix="plate-search-") as folder:
         clip = follow_plates(source, reader, Path(folder), name, (), partial(progress, "Reading the video"))
         yield clip
@@ -45,16 +45,19 @@ def follow_plates(
     pinned: Container[str] = (),
     report: Callable[[int, int], object] = lambda done, total: None,
 ) -> Clip:
-    """`pinned` holds the digests of frames to keep in any case. `report` is told the seconds done, of all."""
+    """Read a video's plates, and write the frames that show them best into `folder`.
+
+    `pinned` holds the digests of frames to keep in any case. `report` is told the seconds done and in all.
+    """
     name = name or (os.fspath(source) if isinstance(source, str | os.PathLike) else "the video")
     with open_file(source, name) as file:
-        follower = _Follower(video_digest(file, name), folder, pinned)
+        tracker = _Tracker(video_digest(file, name), folder, pinned)
         with open_video(file, name) as video:
             frames = changing(video.frames())
             for frame, plates in in_parallel(lambda frame: (frame, reader.read(frame.pixels)), frames):
-                follower.look(frame, plates)
+                tracker.add(frame, plates)
                 report(frame.milliseconds // 1000, max(video.milliseconds, frame.milliseconds) // 1000 + 1)
-            return follower.finish(video.size, video.problem)
+            return tracker.finish(video.size, video.problem)
 
 
 @dataclass(eq=False)
@@ -66,8 +69,8 @@ class _Picture:
     jpeg: bytes = b""
 
 
-class _Follower:
-    """Takes a video's frames in order, each with its plates, and ends with the clip."""
+class _Tracker:
+    """Builds a clip from a video's frames, which it is given in order, each with its plates."""
 
     def __init__(self, digest: str, folder: Path, pinned: Container[str]) -> None:
         self._digest, self._folder, self._pinned = digest, folder, pinned
@@ -76,7 +79,7 @@ class _Follower:
         self._kept: dict[int, list[tuple[Track[_Picture], Plate]]] = {}
         self._first: Frame | None = None
 
-    def look(self, frame: Frame, plates: list[Plate]) -> None:
+    def add(self, frame: Frame, plates: list[Plate]) -> None:
         now, pixels = frame
         self._first, picture = self._first or frame, _Picture(now)
         is_pinned = frame_digest(self._digest, now) in self._pinned

@@ -1,4 +1,4 @@
-"""Spare the reader the frames in which nothing has moved, which are most of a fixed camera's."""
+"""Leave out the frames in which nothing has moved, which are most of a fixed camera's."""
 
 from collections.abc import Iterable, Iterator
 
@@ -9,7 +9,7 @@ from retrieval.videos.decoding import Frame
 
 _CELLS = 64  # along the longer side: about the width of the smallest plate that can be read
 _CHANGE = 6  # levels of 255 in any cell's mean; noise averages out to less
-_LONGEST_REST = 1000  # milliseconds after which a frame is read anyway, so that a pass goes on
+_LONGEST_SKIP = 1000  # milliseconds after which a frame is read anyway, so that a pass goes on
 
 
 def changing(frames: Iterable[Frame]) -> Iterator[Frame]:
@@ -18,5 +18,5 @@ def changing(frames: Iterable[Frame]) -> Iterator[Frame]:
     for frame in frames:
         cells = fit(frame.pixels, _CELLS)
         if last is None or frame.milliseconds >= due or cv2.absdiff(cells, last).max() >= _CHANGE:
-            last, due = cells, frame.milliseconds + _LONGEST_REST
+            last, due = cells, frame.milliseconds + _LONGEST_SKIP
             yield frame

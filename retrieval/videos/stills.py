@@ -12,7 +12,7 @@ from retrieval.photos import Photo, load_photo
 from retrieval.videos.decoding import open_video
 from retrieval.videos.files import frame_digest, open_file
 
-_QUALITY = 95
+_QUALITY = 95  # of their JPEGs, which are described like photos and must lose no detail
 
 
 def store_again(path: Path, name: str, video: str, digests: Collection[str], folder: Path) -> None:

@@ -15,17 +15,20 @@ from retrieval.reading.readings import fold
 Picture = TypeVar("Picture")
 
 _POOLED = 15  # a track's best sightings; more would not change the vote
-_JUDGES = 5  # of those, the ones that say whether it is a plate
+_AVERAGED = 5  # the best of those, whose mean probability says whether it is a plate
 _LOST = 2000  # milliseconds out of view that end a pass
-_LONGEST = 120_000  # a parked car starts a new pass so often that its kept frames make one visit
+_LONGEST = 120_000  # milliseconds after which a parked car starts a new pass, well within a visit's gap
 _RECENT = 1200  # milliseconds for which a plate's last place says where it is
 _REACH = 1.5  # how far a plate may have moved meanwhile, in its own widths
-_ALIKE_NEAR, _ALIKE_FAR = 0.5, 0.7  # the share of their characters that two sightings must have in common
+# The share of its characters that a sighting must have in common with a track: within that reach, and beyond.
+_ALIKE_NEAR, _ALIKE_FAR = 0.5, 0.7
 _KEPT, _APART = 3, 500  # the frames kept of a pass, and the least milliseconds between them
 
 
 @dataclass(frozen=True, eq=False)
 class Sighting:
+    """One plate in one frame."""
+
     milliseconds: int
     plate: Plate
     is_whole: bool  # it does not run out of the frame
@@ -36,8 +39,8 @@ class Sighting:
         return float(np.linalg.norm(self.plate.corners[1] - self.plate.corners[0]))
 
     @property
-    def merit(self) -> tuple[bool, float, float]:
-        """A whole plate is best, then a clear one, and among the equally clear a large one."""
+    def rank(self) -> tuple[bool, float, float]:
+        """A key to sort by: a whole plate is best, then a clear one, and then a large one."""
         return self.is_whole, round(self.plate.quality, 1), self.width
 
     @property
@@ -55,17 +58,17 @@ class Track(Generic[Picture]):
         self._best: list[Sighting] = []
 
     def add(self, sighting: Sighting, picture: Picture) -> bool:
-        """Returns whether the sighting's frame is among those to keep, so far."""
+        """Continue the track, and return whether the sighting's frame is among those to keep so far."""
         self.last, self.count = sighting, self.count + 1
-        self._best = sorted([*self._best, sighting], key=lambda each: each.merit, reverse=True)[:_POOLED]
+        self._best = sorted([*self._best, sighting], key=lambda each: each.rank, reverse=True)[:_POOLED]
         offered, self.kept = [*self.kept, (sighting, picture)], []
-        for each, frame in sorted(offered, key=lambda pair: (pair[0].is_pinned, pair[0].merit), reverse=True):
+        for each, frame in sorted(offered, key=lambda pair: (pair[0].is_pinned, pair[0].rank), reverse=True):
             is_apart = all(abs(each.milliseconds - other.milliseconds) >= _APART for other, _ in self.kept)
             if each.is_pinned or (is_apart and len(self.kept) < _KEPT):
                 self.kept.append((each, frame))
         return any(each is sighting for each, _ in self.kept)
 
-    def affinity(self, sighting: Sighting) -> float:
+    def fit(self, sighting: Sighting) -> float:
         """Above 0 if the sighting may continue this track, and the higher the better it fits."""
         best, last = self._best[0], self.last
         moved = np.linalg.norm(sighting.plate.corners.mean(axis=0) - last.plate.corners.mean(axis=0))
@@ -79,11 +82,11 @@ class Track(Generic[Picture]):
     def pooled(self) -> Plate | None:
         """The plate as its best sightings together read it, or None if they do not make a legible plate."""
         best = self._best[0]
-        voters = [each.plate for each in self._best if each.is_whole == best.is_whole and each.plate.text]
-        if not voters or (self.count == 1 and not best.is_clear):
+        plates = [each.plate for each in self._best if each.is_whole == best.is_whole and each.plate.text]
+        if not plates or (self.count == 1 and not best.is_clear):
             return None
-        probability = float(np.mean([each.plate.probability for each in self._best[:_JUDGES]]))
-        plate = Plate(pool([voter.reading for voter in voters]), best.plate.corners, probability)
+        probability = float(np.mean([each.plate.probability for each in self._best[:_AVERAGED]]))
+        plate = Plate(pool([each.reading for each in plates]), best.plate.corners, probability)
         return plate if plate.is_read else None
 
     def forget(self) -> None:
@@ -93,10 +96,10 @@ class Track(Generic[Picture]):
 
 def assign(tracks: list[Track[Picture]], sightings: list[Sighting]) -> Iterator[Track[Picture]]:
     """A track for each of one frame's sightings: the best fits first, and new tracks join `tracks`."""
-    pairs = [(track.affinity(each), track, each) for track in tracks for each in sightings]
+    pairs = [(track.fit(each), track, each) for track in tracks for each in sightings]
     chosen: dict[Sighting, Track[Picture]] = {}
-    for affinity, track, sighting in sorted(pairs, key=lambda pair: -pair[0]):
-        if affinity > 0 and sighting not in chosen and track not in chosen.values():
+    for fit, track, sighting in sorted(pairs, key=lambda pair: -pair[0]):
+        if fit > 0 and sighting not in chosen and track not in chosen.values():
             chosen[sighting] = track
     for sighting in sightings:
         if sighting not in chosen:
@@ -105,6 +108,7 @@ def assign(tracks: list[Track[Picture]], sightings: list[Sighting]) -> Iterator[
 
 
 def is_over(track: Track[Picture], milliseconds: int) -> bool:
+    """Whether a track's pass has ended by this time."""
     return (
         milliseconds - track.last.milliseconds > _LOST or milliseconds - track.first.milliseconds >= _LONGEST
     )

@@ -62,3 +62,11 @@ def test_read_and_search_take_a_folder_with_a_video(cli, park):
     assert [(each["plate"], each["matches"], "offset" in each) for each in answers] == [
         (PLATES[n], 1, n > 0) for n in range(3)
     ]
+
+
+def test_read_lists_the_plates_of_a_cut_off_video_and_then_says_where_it_ends(cli, tmp_path):
+    clip = video(drive_by(PLATES[0], 8), "avi", "mjpeg", rate=1)
+    write_files(tmp_path, {"a.avi": clip[: len(clip) // 3]})
+    answer, failure = records(cli("read", "a.avi", "--json", cwd=tmp_path), 1)
+    assert [plate["text"] for plate in answer["plates"]] == [PLATES[0]]
+    assert failure["error"].startswith("a.avi: cut off or damaged after")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from retrieval.labels.agreement import borne_out
+from retrieval.labels.agreement import confirmed_labels
 from retrieval.labels.choice import files_beside
 from tests.support import write_files
 
@@ -13,7 +13,7 @@ def labels_from(tmp_path, files, photos=TRUTH, is_trusted=False):
     """The labels, and the problems, where every photo reads as `photos` says."""
     data = {name: text if isinstance(text, bytes) else text.encode() for name, text in files.items()}
     found = files_beside(write_files(tmp_path, data), list(data), list(photos), is_trusted)
-    labels, _ = found.labels(lambda labels: borne_out(labels, lambda path: [photos[path]]))
+    labels, _ = found.labels(lambda labels: confirmed_labels(labels, lambda path: [photos[path]]))
     return labels, found.problems
 
 
@@ -48,6 +48,14 @@ def test_a_table_is_read_however_it_was_saved(tmp_path, text):
     assert labels_from(tmp_path, {"data.csv": text}) == (TRUTH, [])
 
 
+@pytest.mark.parametrize("unrelated", [0, 9000])
+def test_a_long_table_is_read_wherever_its_photos_start(tmp_path, unrelated):
+    photos = {f"{number}.jpg": f"AB{number}" for number in range(9000)}
+    rows = [f"{number};other{number};XY1" for number in range(9000, 9000 + unrelated)]
+    rows += [f"{number + 1};{name};{plate}" for number, (name, plate) in enumerate(photos.items())]
+    assert labels_from(tmp_path, {"labels.csv": "\n".join(["n;file;plate", *rows])}, photos) == (photos, [])
+
+
 def test_a_column_headed_as_plates_needs_no_readings(tmp_path):
     illegible = dict.fromkeys(TRUTH, "X")
     assert labels_from(tmp_path, {"a.csv": table("{name},{plate}", "file,plate")}, illegible)[0] == TRUTH
@@ -67,8 +75,8 @@ def test_rows_that_fit_no_photo_or_several_are_reported(tmp_path):
     assert labels_from(tmp_path, {"a.csv": text}, photos) == (
         {"x/2.jpg": "EF789"},
         [
-            "a.csv, line 2 and 1 more like it: 1.jpg is no one photo here",
-            "a.csv, line 5: 2.jpg is a photo that has a plate already",
+            "a.csv, line 2 and 1 more like it: 1.jpg fits no photo, or several",
+            "a.csv, line 5: 2.jpg has a plate already",
         ],
     )
 

@@ -42,7 +42,7 @@ def test_among_plates_unusual_plates_count_and_other_folders_do_not():
     assert labels.values == (*plates, None, None, None)
 
 
-def test_a_chosen_source_is_taken_at_its_word():
+def test_a_chosen_source_takes_every_name():
     paths = ["red van/front_1.jpg", "rear_2.jpg"]
     assert label_photos(paths, LabelSource.FOLDER).values == ("red van", None)
     assert label_photos(paths, LabelSource.NAME).values == ("front", "rear")
@@ -60,14 +60,14 @@ def read_as(texts):
 
 
 @pytest.mark.parametrize("template", ["eu1#.jpg", "a8e1523#_jpg.rf.0c1f9d.jpg", "V00#2E8/1.jpg", "KT48#.jpg"])
-def test_names_that_the_readings_do_not_bear_out_are_no_labels(template):
+def test_names_that_the_readings_do_not_confirm_are_no_labels(template):
     texts = {
         template.replace("#", str(n)): plate for n, plate in enumerate(("WA56660", "RK340AO", "1B80338"))
     }
     assert label_photos(list(texts), readings=read_as(texts)).values == (None,) * 3
 
 
-def test_borne_out_names_include_digits_misreadings_and_illegible_photos():
+def test_confirmed_names_include_digits_misreadings_and_illegible_photos():
     texts = {
         "1234567/a.jpg": "1234567",
         "7654321/a.jpg": "7654821",
@@ -78,7 +78,7 @@ def test_borne_out_names_include_digits_misreadings_and_illegible_photos():
     assert labels.values == ("1234567", "7654321", "5550123", None)
 
 
-def test_a_label_is_borne_out_without_its_province_and_with_a_garbled_one():
+def test_a_label_is_confirmed_without_its_province_and_with_a_garbled_one():
     for name in ("A0C573", "╒πAOC573", "皖A0C573"):
         assert label_photos([f"{name}/1.jpg"], readings=lambda path: ["浙A0C573"]).values == (name,)
 

@@ -74,6 +74,11 @@ def test_a_correction_outlasts_updates_and_rebuilds_until_it_is_undone(
     assert rows(gallery) == rows(Gallery.open(index)) == AS_READ
 
 
+@pytest.mark.parametrize("path", ["gate\\20240518_090000.png", f"./{MISREAD}", MISREAD.upper()])
+def test_a_photo_may_be_named_as_any_shell_completes_it(park, path):
+    assert "NY9B2XW" not in rows(park.correct.no_plate("NY9B2XW", [path]))
+
+
 def test_a_correction_of_a_whole_row_holds_for_its_later_photos(park, folder, index, reader):
     park.correct.retype("NY9B2XW", "ZP758TC").correct.no_plate("EXIT24").correct.retype(
         "BR7H35", "AB123", [CLONE]
