@@ -1,8 +1,12 @@
 """Find the photos in a folder, leaving out what operating systems drop there."""
 
 import os
+import sys
+from collections import deque
 from collections.abc import Collection
+from operator import attrgetter
 from pathlib import Path
+from typing import NamedTuple
 
 from retrieval.errors import FolderError
 
@@ -15,6 +19,14 @@ MEDIA_SUFFIXES = PHOTO_SUFFIXES | VIDEO_SUFFIXES
 LABEL_SUFFIXES = frozenset({".csv", ".tsv", ".txt", ".xml"})
 MAX_LABEL_BYTES = 50_000_000
 _SYSTEM_FOLDERS = frozenset({"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information", "lost+found"})
+
+
+class _Folder(NamedTuple):
+    """A folder to list. Its paths are text, since `Path` is slow for tens of thousands."""
+
+    path: str
+    real: str  # without links
+    prefix: str  # of its photos' relative paths
 
 
 def is_clutter(name: str) -> bool:
@@ -38,22 +50,45 @@ def find_photos(folder: Path, suffixes: Collection[str] = PHOTO_SUFFIXES) -> lis
     entered once. A folder that cannot be listed is an error, since its photos would otherwise look deleted.
     """
     found: list[str] = []
-    entered = set(Path(os.path.realpath(folder)).parents)
-    starts = [folder]
-    for start in starts:  # links wait until the end, so that a folder keeps its real name
-        for parent, children, names in os.walk(start, onerror=_refuse):
-            here = Path(parent)
-            if here.resolve() in entered:
-                children.clear()
-                continue
-            entered.add(here.resolve())
-            children[:] = sorted(child for child in children if not is_clutter(child))
-            starts += [here / child for child in children if (here / child).is_symlink()]
-            prefix = "".join(f"{part}/" for part in here.relative_to(folder).parts)
-            found += [prefix + name for name in names if is_photo_name(name, suffixes)]
+    entered = set(map(str, Path(os.path.realpath(folder)).parents))
+    waiting = deque([_Folder(os.fspath(folder), os.path.realpath(folder), "")])
+    while waiting:
+        path, real, prefix = waiting.popleft()
+        if real in entered:
+            continue
+        entered.add(real)
+        children = []
+        for entry in _entries(path):
+            name = prefix + entry.name
+            if not _is_folder(entry):
+                found += [name] if has_suffix(entry.name, suffixes) else []
+            elif _is_link(entry):  # links wait until the end, so that a folder keeps its real name
+                waiting.append(_Folder(entry.path, os.path.realpath(entry), f"{name}/"))
+            else:
+                children.append(_Folder(entry.path, f"{real}{os.sep}{entry.name}", f"{name}/"))
+        waiting.extendleft(reversed(children))
     return sorted(found)
 
 
-def _refuse(error: OSError) -> None:
-    cause = "no such folder" if isinstance(error, FileNotFoundError) else error.strerror
-    raise FolderError(f"{error.filename}: {cause}")
+def _entries(path: str) -> list[os.DirEntry[str]]:
+    """What a folder holds, without clutter, in the order of the names."""
+    try:
+        with os.scandir(path) as entries:
+            return sorted((entry for entry in entries if not is_clutter(entry.name)), key=attrgetter("name"))
+    except OSError as error:
+        cause = "no such folder" if isinstance(error, FileNotFoundError) else error.strerror
+        raise FolderError(f"{path}: {cause}") from None
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:  # a link to itself, or to a place that may not be read
+        return False
+
+
+def _is_link(entry: os.DirEntry[str]) -> bool:
+    """Whether a folder is a symbolic link or, on Windows, a junction."""
+    return entry.is_symlink() or (
+        sys.platform == "win32" and entry.stat(follow_symlinks=False).st_reparse_tag > 0
+    )

@@ -29,6 +29,13 @@ def test_links_are_followed_once_and_loops_end(tmp_path):
     assert find_photos(folder) == ["more/b.jpg", "real/a.jpg"]
 
 
+def test_of_two_links_to_one_folder_the_first_by_name_is_followed(tmp_path):
+    write_files(tmp_path, {"photos/a/.keep": b"", "photos/b/.keep": b"", "elsewhere/1.jpg": b""})
+    for name in "ab":
+        (tmp_path / "photos" / name / "link").symlink_to(tmp_path / "elsewhere", target_is_directory=True)
+    assert find_photos(tmp_path / "photos") == ["a/link/1.jpg"]
+
+
 def test_a_missing_folder_and_a_file_are_refused(tmp_path):
     with pytest.raises(FolderError, match="typo: no such folder"):
         find_photos(tmp_path / "typo")

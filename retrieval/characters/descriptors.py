@@ -26,18 +26,13 @@ def learn_projection(descriptors: Floats, classes: Integers) -> tuple[Floats, Fl
     character can lie far away. With few samples the regularisation takes over, and distances stay those of
     the plain histograms.
     """
-    from scipy.linalg import eigh  # slow to import, and `classic` does not need it
-
     means = np.array([descriptors[classes == each].mean(axis=0) for each in range(classes.max() + 1)])
     within, length = _scatter(descriptors - means[classes]), means.shape[1]
     floor = within.diagonal().mean() * (1 + _PRIOR_SAMPLES / len(classes)) + 1e-6
-    strongest = (length - _DIMENSIONS, length - 1)
-    _, directions = eigh(
-        _scatter(descriptors - descriptors.mean(axis=0)),
-        within + floor * np.eye(length),
-        subset_by_index=strongest,
-    )
-    return descriptors.mean(axis=0), directions.astype(np.float32)
+    whitening = np.linalg.inv(np.linalg.cholesky(within + floor * np.eye(length))).T
+    centre = descriptors.mean(axis=0)
+    directions = np.linalg.eigh(whitening.T @ _scatter(descriptors - centre) @ whitening).eigenvectors
+    return centre, (whitening @ directions[:, -_DIMENSIONS:]).astype(np.float32)
 
 
 def _scatter(rows: Floats) -> Floats:

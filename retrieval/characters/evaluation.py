@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from retrieval.arrays import Integers, Mask
+from retrieval.arrays import Array, Integers, Mask
 from retrieval.characters.model import Features, Model
 from retrieval.characters.samples import Samples
 from retrieval.errors import LabelError, SettingsError
@@ -79,12 +79,20 @@ def split(samples: Samples, test_share: float = 0.2, seed: int = 0) -> Mask:
 
 def _inseparable(samples: Samples) -> list[Integers]:
     """The indices of each set of samples that are of one group, or are copies under either feature set."""
-    # Imported here because SciPy takes longer to import than a batch of characters takes to read.
-    from scipy.cluster.hierarchy import DisjointSet
+    kinds = [_first_equal(values) for values in (samples.groups, samples.glyphs, samples.matrices)]
+    firsts = np.arange(len(samples))  # the first sample that each is known to be joined with
+    before = firsts - 1
+    while not np.array_equal(firsts, before):
+        before = firsts
+        for equal in kinds:
+            least = firsts.copy()
+            np.minimum.at(least, equal, firsts)
+            firsts = least[equal]
+    order = np.argsort(firsts, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(firsts[order])) + 1)
 
-    sets = DisjointSet(range(len(samples)))
-    for values in (samples.groups, samples.glyphs, samples.matrices):
-        first: dict[bytes, int] = {}
-        for index, value in enumerate(values):
-            sets.merge(index, first.setdefault(value.tobytes(), index))
-    return [np.array(sorted(members)) for members in sets.subsets()]
+
+def _first_equal(values: Array) -> Integers:
+    """(n,) for each value, the index of the first that equals it."""
+    first: dict[bytes, int] = {}
+    return np.array([first.setdefault(value.tobytes(), index) for index, value in enumerate(values)], int)

@@ -16,7 +16,7 @@ def label_queries(folder: Path, names: Sequence[str], gallery: Labels) -> tuple[
     The second value has a line for each problem with a label file.
     """
     files = files_beside(folder, find_photos(folder, LABEL_SUFFIXES), names, is_trusted=False)
-    known = {plain(value) for value in gallery.values if value}
+    known = {plain(value) for value in set(gallery.values) if value}
     found, where = files.labels(lambda labels: {label for label in labels.values() if plain(label) in known})
     paths = [f"{folder.resolve().name}/{name}" for name in names]  # it may be a single plate's folder
     sources = (gallery.source, LabelSource.FOLDER, LabelSource.NAME, LabelSource.CCPD)

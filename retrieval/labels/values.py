@@ -31,12 +31,13 @@ class Labels:
 
     def describe(self) -> str:
         """Say where the labels came from, in words for the user."""
-        named = [plain(value) for value in self.values if value]
+        named = list(filter(None, self.values))
         if not named:
             return "No labels: no label file, folder or file name gives the plates."
         files = self.files if len(self.files) <= 2 else (self.files[0], f"{len(self.files) - 1} other files")
         where = _SOURCE_NAMES.get(self.source, " and ".join(files))
-        plates = "1 plate" if len(set(named)) == 1 else f"{len(set(named))} plates"
+        count = len(set(map(plain, set(named))))
+        plates = "1 plate" if count == 1 else f"{count} plates"
         return f"Labels from {where}: {plates} on {len(named)} of {len(self.values)} photos."
 
     def examples(self, paths: Sequence[str]) -> dict[str, str]:

@@ -49,9 +49,8 @@ class Clip:
     def photo(self, milliseconds: int) -> tuple[Photo, PlateReader]:
         """A kept frame, and a reader that finds its pooled plates in it."""
         digest = frame_digest(self.digest, milliseconds)
-        return replace(stills.load(self.folder, digest), size=self.size), _PooledReader(
-            self.frames[milliseconds]
-        )
+        photo = replace(stills.load(self.folder, digest), size=self.size)
+        return photo, _PooledReader(self.frames[milliseconds])
 
 
 @dataclass(frozen=True)
