@@ -1,6 +1,6 @@
 """Check that an installed `plate-search app` shows the demo in its theme, away from the checkout.
 
-python -m benchmarks.installed PATH_TO_PLATE_SEARCH
+`.ci/check-wheel` runs this as `python -m benchmarks.installed PATH_TO_PLATE_SEARCH`.
 """
 
 import sys
