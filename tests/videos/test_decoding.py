@@ -66,6 +66,12 @@ def test_the_start_is_local_time(monkeypatch):
     assert start("a.mov") is None
 
 
+def test_a_tag_that_is_not_utf8_does_no_harm():
+    data = video([UPRIGHT], "avi", "mjpeg", tags={"title": "Caf_ gate"})
+    opened, frames = decoded(data.replace(b"Caf_", b"Caf\xe9", 1))
+    assert (b"Caf_" in data, opened.start_time("a.avi"), len(frames)) == (True, None, 1)
+
+
 def test_a_cut_off_recording_gives_its_start_and_says_so():
     data = video(NOISE, "avi", "mjpeg")
     opened, frames = decoded(data[: len(data) // 2])
