@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import date, datetime
+from typing import Any
 
 import numpy as np
 
@@ -50,15 +51,15 @@ class Captures:
     def within(self, since: Moment | None, until: Moment | None, cameras: Iterable[str] | str) -> Mask:
         """The photos within the limits. `until` includes the whole day or minute that it names."""
         allowed = np.ones(len(self.times), bool)
-        first, last = (_parse(moment) if moment else None for moment in (since, until))
+        first, end = _parse(since) if since else None, _end_of(_parse(until)) if until else None
         if (since or until) and not self.span:
             raise SettingsError("no photo of this gallery has a capture time, so none fits a limit on time")
-        if first is not None and last is not None and first >= last + 1:
+        if first is not None and end is not None and first >= end:
             raise SettingsError(f"the start, {since}, lies after the end, {until}")
         if first is not None:
             allowed &= self.times >= first
-        if last is not None:
-            allowed &= self.times < last + 1
+        if end is not None:
+            allowed &= self.times < end
         if names := [cameras] if isinstance(cameras, str) else list(cameras):
             allowed &= np.isin(self.camera_of, [number for name in names for number in self._named(name)])
         return allowed
@@ -73,8 +74,15 @@ class Captures:
         raise SettingsError(f"no camera is named {name!r}; this gallery has {known}")
 
 
+def _end_of(moment: "np.datetime64") -> "np.datetime64":
+    """The start of the next day, minute or second."""
+    unit: Any = np.datetime_data(moment.dtype)
+    end: np.datetime64 = moment + np.timedelta64(1, unit)
+    return end
+
+
 def _parse(moment: Moment) -> "np.datetime64":
-    """A moment in the unit that it was given in, so that adding 1 gives its end."""
+    """A moment in the unit that it was given in: days, minutes or seconds."""
     if isinstance(moment, datetime):
         return np.datetime64(moment.replace(tzinfo=None), "s")
     try:
