@@ -207,7 +207,7 @@ def refusals(photos: Photos, work: Path) -> Iterator[Row]:
         yield refusal(name, cause, "index", path, "--index", index)
     yield refusal("Mistyped folder", "no such folder", "index", work / "typo", "--index", index)
     yield refusal("Not an index", "not an index", "index", folder, "--index", folder)
-    next(index.glob("generation-*/thumbnail.bin")).write_bytes(b"")
+    next(index.glob("generation-*/thumbnail.table")).write_bytes(b"")
     yield refusal("Damaged index", "damaged", "search", "--text", "A1", "--index", index)
 
 

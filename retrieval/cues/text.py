@@ -10,7 +10,6 @@ from retrieval.cues.cue import Cue, Options, Search, trust
 from retrieval.cues.gallery_plates import GalleryPlates, plate_table
 from retrieval.cues.grams import GRAM, count_grams
 from retrieval.index.description import Description
-from retrieval.index.postings import owners
 from retrieval.index.segment import Segment
 from retrieval.index.store import Index
 from retrieval.index.tables import Table
@@ -92,7 +91,8 @@ def best_plates(index: Index, scores: Floats, photos: Integers) -> Integers:
 def _bags_of_grams(segment: Segment) -> Bags:
     """One for each plate."""
     (grams, gram_counts), counts = segment.table(GRAMS), segment.cached(plate_table)[1]
-    plates = (np.cumsum(counts) - counts)[owners(gram_counts)] + grams["plate"]
+    plates = np.repeat(np.cumsum(counts) - counts, gram_counts)
+    plates += grams["plate"]
     return Bags(grams["key"], grams["count"], np.bincount(plates, minlength=counts.sum()))
 
 

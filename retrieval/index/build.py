@@ -9,9 +9,10 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from retrieval.errors import FolderError, StorageError
+from retrieval.index.catalogue import Catalogue
 from retrieval.index.corrections import read_corrections
 from retrieval.index.drafts import Drafts
-from retrieval.index.facts import Facts, LabelChoice, labels_of
+from retrieval.index.facts import Facts, LabelChoice, labels_in
 from retrieval.index.folder import exclusive, sweep
 from retrieval.index.frames import Frames
 from retrieval.index.manifest import NAME, Manifest, NewerFormatError, read_manifest
@@ -73,8 +74,9 @@ def build_index(
         frames = Frames(source, reader, Path(scratch), pinned)
         plan = Plan(found, old, indexed, reader.identity, tables)
         new_vocabulary = update(index, plan, Drafts(source, frames, plan, reader, progress), facts, progress)
-        written = Index.open(index)
-    labelled = labels_of(written)
+        manifest = read_manifest(index)
+    written = Catalogue.of(found.photos[digest] for digest in sorted(found.photos))
+    labelled = labels_in(written, manifest)
     return BuildReport(
         photos=len(found.photos),
         added=len(found.photos.keys() - indexed.keys()),

@@ -9,7 +9,7 @@ from typing import Any
 from retrieval.captures import camera_in
 from retrieval.choices import LabelSource
 from retrieval.errors import LabelError, SettingsError
-from retrieval.index.catalogue import File
+from retrieval.index.catalogue import Catalogue, File
 from retrieval.index.manifest import LabelOrigin, Manifest
 from retrieval.index.source import Source
 from retrieval.index.store import Index
@@ -111,7 +111,11 @@ def _camera_of(folder: str, label: str | None) -> str | None:
 
 
 def labels_of(index: Index) -> Labels:
+    return labels_in(index, index.manifest)
+
+
+def labels_in(photos: Index | Catalogue, manifest: Manifest) -> Labels:
     """An index of format 1 stores none, and is labelled by its paths."""
-    if origin := index.manifest.labelled:
-        return Labels(tuple(index.facts("label")), origin.source, tuple(origin.files))
-    return label_photos(index.paths, index.manifest.labels)
+    if origin := manifest.labelled:
+        return Labels(tuple(photos.facts("label")), origin.source, tuple(origin.files))
+    return label_photos(photos.paths, manifest.labels)

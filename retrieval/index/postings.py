@@ -17,6 +17,7 @@ from retrieval.index.tables import Table
 
 KEYS = 1 << 16
 
+_BLOCK_ROWS = 1_000_000  # sorted at once; each block costs a write for each of its keys
 _LENGTH = np.dtype("<u4")
 _HEADER_BYTES = KEYS * _LENGTH.itemsize
 # A large file's checksum is not tested at each opening, so damage may first show in a search.
@@ -54,7 +55,8 @@ class Postings:
 def write_lists(segment: Segment, table: Table, file: BinaryIO) -> None:
     """Sort a table by its keys, a block of photos at a time, so that memory does not grow with it."""
     assert table.inverted
-    (key, value), entry, blocks = table.inverted, _entry(table), in_blocks(range(len(segment)))
+    (key, value), entry = table.inverted, _entry(table)
+    blocks = in_blocks(range(len(segment)), 1 + int(_BLOCK_ROWS / (1 + segment.row_counts(table).mean())))
     lengths = np.zeros(KEYS, int)
     for block in blocks:
         lengths += np.bincount(segment.table(table, block)[0][key], minlength=KEYS)

@@ -136,9 +136,10 @@ class Segment(Caching):
         return stored.read(number, number + 1, table.dtype) if stored else None
 
 
-def in_blocks(photos: range) -> list[range]:
-    """A run of photos in parts, each small enough to be held in memory."""
-    return [photos[start : start + _BLOCK_PHOTOS] for start in range(0, len(photos), _BLOCK_PHOTOS)]
+def in_blocks(photos: range, size: int | None = None) -> list[range]:
+    """A run of photos in parts of `size`, or else small enough for any table's rows to be held in memory."""
+    size = size or _BLOCK_PHOTOS
+    return [photos[start : start + size] for start in range(0, len(photos), size)]
 
 
 def _digests(segment: Segment) -> Array:

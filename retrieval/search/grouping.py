@@ -1,5 +1,7 @@
 """Decide which of a gallery's plates are one and the same. The index stores the outcome."""
 
+from itertools import chain
+
 import numpy as np
 
 from retrieval.arrays import Integers, Mask
@@ -52,7 +54,9 @@ def assign_groups(
 
     joining = order[(is_new & ~stands_alone(index, clearest))[order]]
     joining, outcome = joining[::-1][:most][::-1].tolist(), identifiers[clearest]
-    for done, (group, found) in enumerate(zip(joining, in_parallel(parent, joining), strict=True), 1):
+    # The first search sets up the index's look-ups, which threads would each do for themselves.
+    parents = chain(map(parent, joining[:1]), in_parallel(parent, joining[1:]))
+    for done, (group, found) in enumerate(zip(joining, parents, strict=True), 1):
         outcome[group] = outcome[found]
         progress("Grouping plates", done, len(joining))
     return np.where(identifiers > 0, outcome[groups.of_plate], 0)

@@ -5,7 +5,7 @@ import pytest
 from retrieval import CLASSIC, DEFAULT, Encoding, Gallery, build
 from retrieval.errors import StorageError
 from retrieval.gallery import TABLES
-from retrieval.index import contents, plan, segment
+from retrieval.index import contents, plan, postings, segment
 from retrieval.index.store import Index
 from tests.support import PLATES, crop, crops, encode, read_files, write_files
 
@@ -20,6 +20,7 @@ def become_large(monkeypatch):
         monkeypatch.setattr(plan, "_LARGE_SEGMENT", 6)
         monkeypatch.setattr(plan, "_MOST_APPENDED", 0.4)
         monkeypatch.setattr(segment, "_BLOCK_PHOTOS", 4)
+        monkeypatch.setattr(postings, "_BLOCK_ROWS", 200)
         monkeypatch.setattr(contents, "_SMALL_BYTES", 0)
 
     return patch

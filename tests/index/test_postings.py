@@ -24,11 +24,11 @@ def photo_of(bag):
     return photo
 
 
-@given(st.lists(BAGS, min_size=1), st.lists(KEYS), st.integers(1, 5))
+@given(st.lists(BAGS, min_size=1), st.lists(KEYS), st.integers(1, 20))
 @settings(max_examples=40)
 def test_postings_list_the_photos_and_values_of_each_key(bags, wanted, block):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(segment, "_BLOCK_PHOTOS", block)
+        patch.setattr("retrieval.index.postings._BLOCK_ROWS", block)
         postings = Postings(segment.Segment.of(list(map(photo_of, bags)), [TABLE]), TABLE)
     found = zip(*postings.find(np.array(wanted, np.uint16)), strict=True)
     assert list(found) == [
