@@ -1,10 +1,11 @@
-"""Read a folder's plates with k-NN.
+"""Measure the k-NN reader.
 
-    python -m benchmarks.characters FOLDER --model FILE --locate   # all of them, with a saved model
+    python -m benchmarks.characters FOLDER --single                # characters, with a fifth held out
+    python -m benchmarks.characters FOLDER --model FILE --locate   # all plates, with a saved model
     python -m benchmarks.characters FOLDER [--locate]              # half, with a model learnt from the rest
 
-FOLDER holds `<plate>/<photo>`. A cut with the wrong number of characters has all of them wrong. The folded
-figure takes O for 0 and I for 1. Times are processor time.
+FOLDER holds `<class>/<picture>` or `<plate>/<photo>`. A cut with the wrong number of characters has all of
+them wrong. The folded figure takes O for 0 and I for 1. Times are processor time.
 """
 
 import argparse
@@ -16,7 +17,16 @@ from statistics import mean
 import numpy as np
 
 from retrieval.arrays import Integers, Pixels
-from retrieval.characters import Features, Model, learn_from_plates, load_model, locate_plate, read_plate
+from retrieval.characters import (
+    Features,
+    Model,
+    evaluate,
+    learn_from_plates,
+    load_model,
+    locate_plate,
+    read_plate,
+    read_samples,
+)
 from retrieval.characters.learning import UNKNOWN, plain_text
 from retrieval.errors import PhotoError
 from retrieval.folders import find_photos
@@ -76,22 +86,33 @@ def measure(model: Model, test: Plates) -> dict[str, float]:
     }
 
 
+def measure_plates(options: argparse.Namespace) -> dict[str, float]:
+    training, test = load_halves(options.folder, options.locate, options.seed)
+    if options.model:
+        return measure(load_model(options.model, options.features), training + test)
+    return measure(learn_from_plates(training, options.features).model, test)
+
+
+def measure_characters(folder: Path, seed: int) -> dict[str, float]:
+    """The accuracy of each feature set."""
+    samples = read_samples(folder)
+    return {"samples": len(samples)} | {
+        each: evaluate(samples, each, seed=seed).accuracy for each in Features
+    }
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
+    parser.add_argument("--single", action="store_true", help="FOLDER holds single characters")
     parser.add_argument("--locate", action="store_true", help="find each plate first, as `read --plate` does")
     parser.add_argument("--model", type=Path, help="a saved model")
     parser.add_argument("--features", type=Features, choices=list(Features), default=Features.HOG)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    training, test = load_halves(options.folder, options.locate, options.seed)
-    if options.model:
-        figures = measure(load_model(options.model, options.features), training + test)
-    else:
-        figures = measure(learn_from_plates(training, options.features).model, test)
-    print(
-        json.dumps({"set": options.folder.name} | {name: round(value, 3) for name, value in figures.items()})
-    )
+    figures = measure_characters(options.folder, options.seed) if options.single else measure_plates(options)
+    rounded = {name: round(value, 3) for name, value in figures.items()}
+    print(json.dumps({"set": options.folder.name} | rounded))
 
 
 if __name__ == "__main__":

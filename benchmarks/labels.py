@@ -55,9 +55,10 @@ def refile(photos: list[Path], layout: Callable[[int, str], Filing], folder: Pat
     shutil.rmtree(folder, ignore_errors=True)
     for number, photo in enumerate(photos):
         path, texts = layout(number, photo.parent.name)
-        for name, data in (
-            {path + photo.suffix: photo.read_bytes()} | {n: t.encode() for n, t in texts.items()}
-        ).items():
+        files = {name: text.encode() for name, text in texts.items()} | {
+            path + photo.suffix: photo.read_bytes()
+        }
+        for name, data in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             with (folder / name).open("ab") as file:
                 file.write(data)
@@ -71,20 +72,21 @@ def figures(gallery: Gallery) -> tuple[object, ...]:
 
 
 def describe_table(gallery: Gallery, truth: list[str]) -> str:
-    """A row is another vehicle's if no photo has it as its likeliest plate."""
+    """The table of plates against the labels. A row that is no photo's likeliest is another vehicle's."""
     rows, groups = gallery.plates(), gallery.index.cached(groups_of)
     plates = gallery.index.cached(GalleryPlates)
     main = [row for row in rows if plates.is_first[groups.members(row.group)].any()]
     listed = sum(any(reads_as(row.plate, label) for row in rows) for label in set(truth))
     paints = plate_paints(gallery.index)
-    sound = [groups.members(row.group) for row in main if row.photos > 1 and not row.different_vehicles]
-    joined = [paints[np.concatenate(pair)] for pair in combinations(sound, 2)]
+    unflagged = [groups.members(row.group) for row in main if row.photos > 1 and not row.different_vehicles]
+    joined = [paints[np.concatenate(pair)] for pair in combinations(unflagged, 2)]
     caught = np.mean([clashes(each, np.zeros(len(each), int), 1) != [None] for each in joined])
     flagged = {row.plate: row.different_vehicles for row in rows if row.different_vehicles}
     return (
         f"{listed} of {len(set(truth))} plates in {len(main)} rows; "
         f"{len(rows) - len(main)} rows of other vehicles. "
-        f"Flagged: {flagged}. Of all pairs of rows, {caught:.0%} would be flagged if they had one plate."
+        f"Flagged: {flagged}. Of all pairs of the {len(unflagged)} other rows with several photos, "
+        f"{caught:.0%} would be flagged if they had one plate."
     )
 
 

@@ -1,4 +1,4 @@
-"""Measure how long the table of plates takes to open on a large gallery.
+"""Time the table of plates, a list of plates and a correction on a large gallery.
 
     python -m benchmarks.plates [--photos 100000] [--work DIR]
 
@@ -7,13 +7,14 @@ readings, groups, times and cameras: five photos a plate, of which one in ten ha
 """
 
 import argparse
-import time
+import os
+from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 import numpy as np
-import psutil
 
 from benchmarks.scale import crops, draw
 from benchmarks.workbench import run
@@ -31,7 +32,7 @@ from tools.demo import random_plate
 
 _PHOTOS_A_PLATE, _MISREAD, _CAMERAS = 5, 0.1, 8
 _YEAR = 365 * 24 * 3600
-_RUNS = 3
+_RUNS, _LISTED, _CORRECTED = 3, 100, 20
 
 
 def tile(index: Path, count: int) -> None:
@@ -68,20 +69,34 @@ def _variant(model: Description, number: int, group: int, text: str, rng: np.ran
     return Description(lambda table: own[table] if table in own else model.rows(table))
 
 
-def in_python(index: Path) -> float:
-    started = time.process_time()
-    Gallery.open(index).plates()
-    return time.process_time() - started
+def cpu_seconds(job: Callable[[], object]) -> float:
+    """The median processor time of a job, with that of the processes which it runs."""
+    times = []
+    for _ in range(_RUNS):
+        before = sum(os.times()[:4])
+        job()
+        times.append(sum(os.times()[:4]) - before)
+    return median(times)
 
 
-def as_process(index: Path) -> float:
-    before = sum(psutil.Process().cpu_times()[2:4])  # those of its children
-    run("plates", "--json", "--index", index)
-    return float(sum(psutil.Process().cpu_times()[2:4]) - before)
+def measure(index: Path, work: Path) -> Iterator[tuple[str, float, float]]:
+    """Each job's seconds through the API, opening included, and as a whole process."""
 
+    def row(title: str, call: Callable[[Gallery], object], *words: object) -> tuple[str, float, float]:
+        in_python = cpu_seconds(lambda: call(Gallery.open(index)))
+        return title, in_python, cpu_seconds(lambda: run(*words, "--index", index))
 
-def measure(index: Path) -> list[float]:
-    return [float(np.median([way(index) for _ in range(_RUNS)])) for way in (in_python, as_process)]
+    (index / "corrections.json").unlink(missing_ok=True)
+    gallery = Gallery.open(index)
+    names = [each.name for each in gallery.plates()[:_LISTED]]
+    (listed := work / "list.txt").write_text("\n".join(names), encoding="utf-8")
+    yield row("The table of plates", Gallery.plates, "plates", "--json")
+    yield row(f"A list of {_LISTED} plates", lambda opened: opened.check(names), "search", "--list", listed)
+    for name in names[1 : _CORRECTED + 1]:
+        gallery.correct.retype(name, f"{name}X")
+    yield row(f"The table after {_CORRECTED} corrections", Gallery.plates, "plates", "--json")
+    same = names[0], names[0]  # so that it can be made again
+    yield row("One more correction", lambda opened: opened.correct.retype(*same), "correct", "retype", *same)
 
 
 def main() -> None:
@@ -95,14 +110,8 @@ def main() -> None:
             draw(work / "crops", crops, 20)
             build(work / "crops", index, labels="none")
             tile(index, arguments.photos)
-        (index / "corrections.json").unlink(missing_ok=True)
-        gallery = Gallery.open(index)
-        rows = [("As read", *measure(index))]
-        for row in gallery.plates()[:20]:
-            gallery.correct.retype(row.name, f"{row.plate}X")
-        rows.append(("With 20 rows retyped", *measure(index)))
-        title = f"CPU seconds for {len(gallery):,} photos of {len(gallery.plates()):,} plates"
-        print_table(title, ("", "Gallery.open and plates()", "The whole `plates --json`"), rows)
+        title = f"CPU seconds for {arguments.photos:,} photos"
+        print_table(title, ("", "Python API", "Command"), measure(index, work))
 
 
 if __name__ == "__main__":

@@ -1,19 +1,19 @@
 """Measure how well, how fast and in how much memory videos are indexed.
 
-    python -m benchmarks.videos FOLDER [--minutes 0.8 4]
+    python -m benchmarks.videos FOLDER [--minutes 0.8 3.2]
 
 FOLDER holds videos in sub-folders named after their plates; `A+B` shows two. For the memory, their frames are
 joined into a 1080p H.264 video of 30 frames a second, which is repeated to each length.
 """
 
 import argparse
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import av
 import cv2
-import psutil
 
 from benchmarks.workbench import run_watched
 from retrieval import Gallery
@@ -33,7 +33,7 @@ def frames_of(videos: list[Path]) -> Iterator[Pixels]:
 
 
 def join(videos: list[Path], target: Path) -> None:
-    """The view pans a little between the frames that are taken over, so that none is a mere repeat."""
+    """Join videos into one. The view pans between the frames that are taken over, so none repeats."""
     with av.open(str(target), "w") as container:
         stream = container.add_stream("libx264", _RATE, {"preset": "veryfast", "g": "30", "crf": "21"})
         stream.width, stream.height = _SIZE
@@ -47,40 +47,30 @@ def join(videos: list[Path], target: Path) -> None:
 
 
 def repeat(source: Path, target: Path, seconds: float) -> None:
+    """Copy a video's packets over and over, until the copy is this long."""
     with av.open(str(target), "w") as container, av.open(str(source)) as model:
-        stream, shift = container.add_stream_from_template(model.streams.video[0]), 0
-        unit, length = model.streams.video[0].time_base or 1, model.streams.video[0].duration or 1
-        while shift * unit < seconds:
+        stream = container.add_stream_from_template(model.streams.video[0])
+        end = round(seconds / (model.streams.video[0].time_base or 1))
+        for shift in range(0, end, model.streams.video[0].duration or end):
             with av.open(str(source)) as again:
                 for packet in again.demux(video=0):
-                    if (
-                        packet.dts is not None
-                        and packet.pts is not None
-                        and (packet.dts + shift) * unit < seconds
-                    ):
+                    if packet.dts is not None and packet.pts is not None and packet.dts + shift < end:
                         packet.stream, packet.dts, packet.pts = stream, packet.dts + shift, packet.pts + shift
                         container.mux(packet)
-            shift += length
 
 
 def index_costs(title: str, folder: Path, index: Path, length: float) -> tuple[str, ...]:
-    before = sum(psutil.Process().cpu_times()[2:4])  # those of its children
+    """A row of the table, for videos that last `length` seconds in all."""
+    before = os.times()
     took, peak = run_watched("index", folder, "--index", index, "--labels", "none")
-    cpu = sum(psutil.Process().cpu_times()[2:4]) - before
-    return (
-        title,
-        f"{length:.0f} s",
-        f"{took:.1f} s",
-        f"{length / took:.1f}×",
-        f"{cpu:.1f} s",
-        f"{peak:.0f} MB",
-    )
+    cpu = sum(os.times()[2:4]) - sum(before[2:4])  # the children's user and system time
+    return title, f"{length:.0f} s", f"{took:.1f} s", f"{cpu:.1f} s", f"{length / cpu:.1f}", f"{peak:.0f} MB"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--minutes", type=float, nargs="*", default=[0.8, 4])
+    parser.add_argument("--minutes", type=float, nargs="*", default=[0.8, 3.2])
     arguments = parser.parse_args()
     videos = [arguments.folder / path for path in find_photos(arguments.folder, VIDEO_SUFFIXES)]
     wanted = {comparable(plate) for path in videos for plate in path.parent.name.split("+")}
@@ -97,7 +87,8 @@ def main() -> None:
             (folder := work / f"{minutes}").mkdir()
             repeat(joined, folder / "long.mp4", 60 * minutes)
             rows.append(index_costs("One 1080p video", folder, folder / "index", 60 * minutes))
-        print_table("", ("Input", "Length", "Indexing", "Real time", "CPU time", "Peak memory"), rows)
+        headers = ("Input", "Length", "Time", "CPU time", "Seconds of video a CPU second", "Peak memory")
+        print_table("", headers, rows)
 
 
 if __name__ == "__main__":

@@ -98,10 +98,11 @@ def _named_like(index: Index, text: str) -> list[int]:
 
 def _photos_named(index: Index, path: str) -> list[int]:
     """The photo with this path, or a video's frames. It may be written as any system's shell completes it."""
-    wanted = path_key(path)
-    keys = enumerate(map(path_key, index.paths))
-    found = [photo for photo, key in keys if key == wanted or key.startswith(f"{wanted}#t=")]
-    return [photo for photo in found if index.paths[photo].startswith(path)] or found  # a.jpg beside A.jpg
+    for spelling in (str, path_key):  # as it is written first, since a.jpg may lie beside A.jpg
+        wanted, names = spelling(path), enumerate(map(spelling, index.paths))
+        if found := [photo for photo, name in names if name == wanted or name.startswith(f"{wanted}#t=")]:
+            return found
+    return []
 
 
 def _choose(index: Index, name: str, paths: Iterable[str]) -> tuple[Integers, str, bool]:
