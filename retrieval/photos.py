@@ -3,6 +3,7 @@
 import hashlib
 import io
 import os
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -54,9 +55,11 @@ def read_header(data: bytes, name: str) -> Header:
 def read_bytes(path: Path, name: str) -> bytes:
     """Read a photo's file, refusing an oversized one before it is in memory."""
     try:
-        if path.is_dir():
-            raise PhotoError(f"{name}: a folder, not a photo")
-        _check_length(path.stat().st_size, name)
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):  # a pipe in a photo folder would block for ever
+            kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe or a device"
+            raise PhotoError(f"{name}: {kind}, not a photo's file")
+        _check_length(status.st_size, name)
         return path.read_bytes()
     except OSError as error:
         raise PhotoError(f"{name}: {error.strerror}") from None

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from retrieval.errors import LabelError
 
 SEPARATORS = ",;\t| "
+_QUOTED = 30  # characters of a cell in a message
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 _PLATE_HEADING = re.compile(
@@ -47,7 +48,7 @@ def to_text(data: bytes) -> str:
 def check_text(text: str, where: str) -> str:
     """Return the text, unless `to_text` could not decode all of it."""
     if "\ufffd" in text:
-        raise LabelError(f"{where}: {text} is not UTF-8; save the file as CSV UTF-8")
+        raise LabelError(f"{where}: {text[:_QUOTED]} is not UTF-8; save the file as CSV UTF-8")
     return text
 
 

@@ -1,6 +1,7 @@
 """Every kind of photo gives the same answer, and every broken file one line."""
 
 import io
+import os
 import struct
 import zlib
 
@@ -233,6 +234,12 @@ def test_a_file_that_is_no_photo_gets_one_line(tmp_path, data, cause):
 def test_a_missing_file_and_a_folder_are_told_apart(tmp_path):
     assert "No such file" in refusal(tmp_path / "a.jpg")
     assert "a folder" in refusal(tmp_path)
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="Windows has no pipes among its files")
+def test_a_pipe_is_not_called_an_empty_file(tmp_path):
+    os.mkfifo(tmp_path / "a.jpg")
+    assert "a pipe" in refusal(tmp_path / "a.jpg")
 
 
 @pytest.mark.parametrize("kind", FORMATS)

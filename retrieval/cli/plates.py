@@ -66,3 +66,5 @@ def _show_visits(gallery: "Gallery", plate: str, as_json: bool) -> None:
         times = spoken_time(each.start) or "no time", spoken_time(each.end)
         rows.append((*times, ", ".join(each.cameras), len(each.photos), gallery.paths[each.photos[0]]))
     print_columns(("From", "To", "Cameras", "Photos", "First photo"), rows)
+    if not visits:
+        print_line(f"{plate} was not seen within these limits.")

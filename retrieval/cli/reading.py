@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
-from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,6 +11,9 @@ import retrieval
 from retrieval.cli import options
 from retrieval.cli.output import Record, answer_all, print_line, print_table, progress_bar
 from retrieval.cli.queries import files_in
+
+if TYPE_CHECKING:
+    from retrieval.reading import PlateReader
 
 
 def read(
@@ -22,20 +24,21 @@ def read(
     as_json: options.Json = False,
 ) -> None:
     """Read the plates in photos, best first, or in videos, as they come into view."""
-    answer_all(files_in(photos), partial(_answers, models=models), _show_plates, as_json)
-
-
-def _answers(file: str, models: Path | None) -> Iterator[Record]:
-    """A file's one answer. For a video that is cut off, an error follows it."""
     from retrieval.reading import choose_reader
+
+    answer_all(files_in(photos), partial(_answers, choose_reader(models=models)), _show_plates, as_json)
+
+
+def _answers(reader: "PlateReader", file: str) -> Iterator[Record]:
+    """A file's one answer. For a video that is cut off, an error follows it."""
     from retrieval.videos import is_video, read_clip
 
     if not is_video(file):
-        yield {"plates": [plate.to_dict() for plate in retrieval.read_plates(file, models)]}
+        yield {"plates": [plate.to_dict() for plate in retrieval.read_plates(file, reader=reader)]}
         return
     with ExitStack() as stack:
         with progress_bar() as progress:
-            clip = stack.enter_context(read_clip(file, choose_reader(models=models), progress=progress))
+            clip = stack.enter_context(read_clip(file, reader, progress=progress))
         yield {"plates": [seen.to_dict() for seen in clip.passes]}
 
 

@@ -139,6 +139,7 @@ def test_tune_saves_settings_but_overwrites_no_other_file(cli, index_folder, tmp
         ("search a.jpg --index typo", "typo: no index here"),
         ("search a.jpg --index INDEX", "a.jpg: No such file"),
         ("search --index INDEX", "photos or --text"),
+        ("read a.jpg b.jpg --models typo", "typo: expected one model"),
         ("evaluate --index INDEX --queries typo", "typo: no such folder"),
         ("tune --index INDEX --queries typo", "typo: no such folder"),
         ("tune --index INDEX --out typo/a.json", "a.json: cannot be written"),

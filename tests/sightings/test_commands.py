@@ -32,6 +32,11 @@ def test_plates_prints_a_table_json_csv_and_visits(cli, index):
     assert [line[-2] for line in words(cli("plates", "kt482xm", "--index", index))[1:]] == ["3", "1", "1"]
 
 
+def test_a_plate_without_a_visit_within_the_limits_says_so(cli, index):
+    process = cli("plates", "BR7H35", "--camera", "exit", "--index", index)
+    assert process.stdout == "BR7H35 was not seen within these limits.\n"
+
+
 def test_a_correction_is_made_listed_used_and_undone(cli, index):
     said = "1. NY9B2XW in gate/20240518_090000.png is merged into KT482XM.\n"
     assert cli("correct", "merge", "NY9B2XW", "KT482XM", "--index", index).stdout == said

@@ -22,7 +22,11 @@ def test_a_list_is_read_however_it_was_saved(data):
 
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [(b"plate\n", "lists no plates"), (b"plate\n1.2E+11", "line 2: .* rounded"), (b"T\xd6 1", "not UTF-8")],
+    [
+        (b"plate\n", "lists no plates"),
+        (b"plate\n1.2E+11", "line 2: .* rounded"),
+        (b"T\xd6 1" * 999, "line 1: .{30} is not UTF-8"),
+    ],
 )
 def test_a_bad_list_is_named_with_its_cause(data, cause):
     with pytest.raises(PlateSearchError, match=rf"^a\.csv.*{cause}"):
