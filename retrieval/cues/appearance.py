@@ -53,8 +53,8 @@ def similarities(search: Search, encoding: Encoding) -> Floats:
 
 def standardise(scores: Floats, candidates: Mask) -> Floats:
     """How far each photo stands out from the candidates, from -1 to 1."""
-    others = scores[candidates]
-    others = np.pad(others, (0, max(_FEWEST - len(others), 0)))
+    if len(others := scores[candidates]) < _FEWEST:
+        others = np.pad(others, (0, _FEWEST - len(others)))
     deviations = (scores - others.mean()) / max(float(others.std()), 1e-6)
     return np.asarray(deviations / (np.abs(deviations) + _HALFWAY))
 
@@ -73,9 +73,9 @@ def _holders(index: Index) -> Integers:
 
 def _by_asmk(index: Index, query: Description) -> Floats:
     words = query.rows(ASMK)
-    lengths = index.cached(_holders)[words["word"]]
-    rarest = np.argsort(lengths, kind="stable")
-    words = words[rarest[np.cumsum(lengths[rarest]) <= _MOST_POSTINGS]]
+    if (holders := index.cached(_holders)[words["word"]]).sum() > _MOST_POSTINGS:
+        rarest = np.argsort(holders, kind="stable")
+        words = words.take(np.sort(rarest[np.cumsum(holders[rarest]) <= _MOST_POSTINGS]))
     weights = index.cached(rarity)[words["word"]]
 
     def in_segment(segment: Segment) -> Floats:

@@ -82,7 +82,7 @@ def best_plates(index: Index, scores: Floats, photos: Integers) -> Integers:
     """Each photo's plate by (gallery plates,) scores from 0 to 1, or -1 if the photo has none."""
     gallery = index.cached(GalleryPlates)
     plates = gallery.of_photos(photos)
-    if not len(scores):
+    if plates.shape[1] == 1:
         return plates[:, 0]
     best = (scores[plates] + _HEAD_START * gallery.is_first[plates]).argmax(axis=1)
     return np.asarray(plates[np.arange(len(photos)), best])

@@ -1,11 +1,10 @@
 """Turn a photo's keypoints into BoF, VLAD and ASMK."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from retrieval.arrays import Array, Floats, Integers, unit
 from retrieval.features.sift import DIMENSIONS, Keypoints
-from retrieval.features.vocabulary import VLAD_WORDS, Vocabulary
+from retrieval.features.vocabulary import VLAD_WORDS, Vocabulary, run_sums
 
 BOF = np.dtype([("word", "<u2"), ("count", "<u2")])
 VLAD = np.dtype([("vector", "i1", VLAD_WORDS * DIMENSIONS)])
@@ -56,12 +55,10 @@ def _residuals(
 ) -> tuple[Integers, Integers, Floats]:
     """The words in use, the strongest keypoint of each, and the sum of its descriptors' offsets from it."""
     assigned = vocabulary.assign(keypoints.descriptors, words_each)
-    order = np.argsort(assigned.ravel(), kind="stable")
-    words, starts, counts = np.unique(assigned.ravel()[order], return_index=True, return_counts=True)
-    points = order // assigned.shape[1]
-    members = csr_array(
-        (np.ones(len(points), np.float32), points, np.cumulative_sum(counts, include_initial=True)),
-        shape=(len(words), len(assigned)),
-    )
-    sums = members @ keypoints.descriptors.astype(np.float32)
-    return words, points[starts], sums - counts[:, None].astype(np.float32) * vocabulary.words[words]
+    points = np.argsort(assigned.ravel().astype(np.uint16), kind="stable") // assigned.shape[1]
+    counts = np.bincount(assigned.ravel())
+    words = np.flatnonzero(counts)
+    counts = counts[words]
+    sums = run_sums(keypoints.descriptors, points, counts)
+    sums -= counts[:, None].astype(np.float32) * vocabulary.words.take(words, 0)
+    return words, points[np.cumsum(counts) - counts], sums

@@ -1,8 +1,8 @@
 """Visual words, learnt by k-means in two levels so that learning and look-up both stay cheap."""
 
-import warnings
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -20,9 +20,7 @@ _FEWEST_ASMK_WORDS = 1024  # with fewer, too many of a photo's keypoints share a
 _SAMPLES_PER_CENTRE = 64  # more would take longer without moving the centres
 _PROBES = 3  # branches searched for a descriptor's nearest words
 _ROUNDS = 6
-
-# A cluster that falls empty keeps its centre and becomes an unused word, which every encoding allows.
-warnings.filterwarnings("ignore", "One of the clusters is empty")
+_CHUNK = 4096  # descriptors whose closeness to every branch is held at once
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +33,11 @@ class Vocabulary:
         size = max(min(size, len(descriptors) // 4), 1)
         branches = max(int(size**0.5) // 10 * 10, 1)
         centres = _k_means(descriptors, branches)
-        chunks = np.array_split(descriptors, len(descriptors) // 4096 + 1)
-        nearest = np.concatenate([_closeness(chunk, centres).argmax(axis=1) for chunk in chunks])
-        words = in_parallel(
-            lambda branch: _k_means(descriptors[nearest == branch], size // branches), range(branches)
-        )
+        chunks = np.array_split(descriptors, len(descriptors) // _CHUNK + 1)
+        nearest = np.concatenate(list(in_parallel(partial(_nearest, _columns(centres)), chunks)))
+        order = np.argsort(nearest.astype(np.uint16), kind="stable")
+        members = np.split(order, np.cumsum(np.bincount(nearest, minlength=branches))[:-1])
+        words = in_parallel(lambda some: _k_means(descriptors[some], size // branches), members)
         return cls(np.concatenate([centres[:, None], list(words)], axis=1).round().astype(np.uint8))
 
     @cached_property
@@ -48,23 +46,23 @@ class Vocabulary:
         return self.tree[:, 1:].reshape(-1, DIMENSIONS).astype(np.float32)
 
     @cached_property
-    def _half_squares(self) -> Floats:
-        return np.asarray((self.words**2).sum(axis=1) / 2)
+    def _matrices(self) -> tuple[Floats, list[Floats]]:
+        """The columns of the branches' centres, and those of each branch's words."""
+        return _columns(self.tree[:, 0]), [_columns(branch[1:]) for branch in self.tree]
 
     def assign(self, descriptors: Array, count: int = 1, probes: int = _PROBES) -> Integers:
         """Each descriptor's `count` nearest words in its nearest branches: (descriptors, count)."""
-        points = descriptors.astype(np.float32)
-        width = self.tree.shape[1] - 1
-        branches = _highest(_closeness(points, self.tree[:, 0]), probes)
-        closeness = np.empty((*branches.shape, width), np.float32)
-        visits = np.argsort(branches.ravel(), kind="stable")
-        visited, starts = np.unique(branches.ravel()[visits], return_index=True)
-        for branch, group in zip(visited, np.split(visits, starts[1:]), strict=False):
-            span = slice(branch * width, (branch + 1) * width)
-            products = points[group // branches.shape[1]] @ self.words[span].T
-            closeness.reshape(-1, width)[group] = products - self._half_squares[span]
-        best = _highest(closeness.reshape(len(points), branches.shape[1] * width), count)
-        return np.asarray(np.take_along_axis(branches, best // width, axis=1) * width + best % width)
+        points, width, (centres, words) = _rows(descriptors), self.tree.shape[1] - 1, self._matrices
+        branches = _highest(points @ centres, probes)
+        # A visit is one descriptor in one branch. Those of a branch share one matrix product.
+        visits = np.argsort(branches.ravel().astype(np.uint16), kind="stable")
+        visitors, products = points.take(visits // branches.shape[1], 0), np.empty((len(visits), width), "f4")
+        ends = np.cumsum(np.bincount(branches.ravel(), minlength=len(words))).tolist()
+        for columns, (start, end) in zip(words, pairwise([0, *ends]), strict=True):
+            np.dot(visitors[start:end], columns, products[start:end])
+        closeness = products.take(np.argsort(visits), 0).reshape(len(points), branches.shape[1] * width)
+        probe, word = np.divmod(_highest(closeness, count), width)
+        return np.asarray(np.take_along_axis(branches, probe, axis=1) * width + word)
 
 
 class Vocabularies(NamedTuple):
@@ -80,10 +78,31 @@ class Vocabularies(NamedTuple):
         return cls(*(Vocabulary.learn(sample, size) for size in sizes))
 
 
-def _closeness(points: Array, centres: Array) -> Floats:
-    """Falls as the Euclidean distance grows: (points, centres)."""
-    centres = centres.astype(np.float32)
-    return np.asarray(points.astype(np.float32) @ centres.T - (centres**2).sum(axis=1) / 2)
+def run_sums(points: Array, order: Integers, lengths: Integers) -> Floats:
+    """(runs, DIMENSIONS) the sum of each run of `points[order]`. No run may be empty."""
+    sums, is_long = points.take(order[np.cumsum(lengths) - 1], 0).astype(np.float32), lengths > 1
+    # `reduceat` is slow for each run, and most words have just one of a photo's descriptors.
+    long = points.take(order[is_long.repeat(lengths)], 0).astype(np.float32, copy=False)
+    sums[is_long] = np.add.reduceat(long, np.cumsum(lengths[is_long]) - lengths[is_long])
+    return sums
+
+
+def _rows(points: Array) -> Floats:
+    """(points, DIMENSIONS + 1). Their product with `_columns` falls as the Euclidean distance grows."""
+    rows = np.ones((len(points), DIMENSIONS + 1), np.float32)
+    rows[:, :-1] = points
+    return rows
+
+
+def _columns(centres: Array) -> Floats:
+    """(DIMENSIONS + 1, centres) each centre above minus half its squared length."""
+    columns = np.ascontiguousarray(_rows(centres).T)
+    columns[-1] = np.einsum("ij,ij->j", columns[:-1], columns[:-1]) / -2
+    return columns
+
+
+def _nearest(columns: Floats, points: Array) -> Integers:
+    return np.asarray((_rows(points) @ columns).argmax(axis=1))
 
 
 def _highest(scores: Floats, count: int) -> Integers:
@@ -96,10 +115,14 @@ def _highest(scores: Floats, count: int) -> Integers:
 
 
 def _k_means(points: Array, count: int) -> Floats:
-    from scipy.cluster.vq import kmeans2  # slow to import; scikit-learn's is slower, to import and to run
-
+    """Lloyd's algorithm from random points. A cluster that falls empty stays, as an unused word."""
     if len(points) <= count:
         return np.resize(points, (count, DIMENSIONS)).astype(np.float32)
-    chosen = np.random.default_rng(0).permutation(len(points))[: count * _SAMPLES_PER_CENTRE]
-    sample = points[chosen].astype(np.float32)
-    return np.asarray(kmeans2(sample, sample[:count], _ROUNDS, minit="matrix", check_finite=False)[0])
+    sample = points[np.random.default_rng(0).permutation(len(points))[: count * _SAMPLES_PER_CENTRE]]
+    rows, centres = _rows(sample), sample[:count].astype(np.float32)
+    for _ in range(_ROUNDS):
+        nearest = (rows @ _columns(centres)).argmax(axis=1).astype(np.uint16)
+        sizes = np.bincount(nearest, minlength=count)
+        sums = run_sums(sample, np.argsort(nearest, kind="stable"), sizes[sizes > 0])
+        centres[sizes > 0] = sums / sizes[sizes > 0, None]
+    return centres

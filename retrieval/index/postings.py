@@ -42,7 +42,10 @@ class Postings:
         photos = entries["photo"].astype(np.intp)
         if photos.max(initial=0) >= self._photos:
             raise StorageError(_DAMAGED)
-        return photos, entries["value"]
+        # Values are copied out as plain bytes, which is several times quicker than number by number.
+        value = self._entry["value"]
+        packed = entries.getfield(np.dtype((np.void, value.itemsize))).copy()
+        return photos, np.frombuffer(packed, value)
 
     def _entries(self, starts: Integers, lengths: Integers) -> Array:
         if isinstance(self._contents, LargeFile):

@@ -34,9 +34,9 @@ class _Rows:
         """The rows of the photos from `start` up to `stop`, as `dtype`. A field that was not stored is 0."""
         size = self.dtype.itemsize
         span = slice(self.starts.item(start) * size, self.starts.item(stop) * size)
-        rows = np.frombuffer(self.contents[span], self.dtype)
         if self.dtype == dtype:
-            return rows
+            return np.frombuffer(self.contents[span], dtype)  # NumPy joins arrays of one type object sooner
+        rows = np.frombuffer(self.contents[span], self.dtype)
         converted = np.zeros(len(rows), dtype)
         for field in set(dtype.names or ()) & set(self.dtype.names or ()):
             converted[field] = rows[field]
@@ -92,13 +92,18 @@ class Segment(Caching):
         description.vocabularies = self._vocabularies
         return description
 
+    def rows(self, number: int, table: Table) -> Array:
+        """One photo's rows in a table."""
+        stored = self._stored_rows(number, table)
+        return self.photo(number).rows(table) if stored is None else stored
+
     def table(self, table: Table, photos: range | None = None) -> tuple[Array, Integers]:
         """A table's rows for a run of photos or for all, and how many of them each photo has."""
         photos = photos or range(len(self))
         if stored := self._usable(table):
             counts = np.diff(stored.starts[photos.start : photos.stop + 1])
             return stored.read(photos.start, photos.stop, table.dtype), counts
-        rows = [self.photo(number).rows(table) for number in photos]
+        rows = [self.rows(number, table) for number in photos]
         return np.concatenate(rows), np.array([len(some) for some in rows])
 
     def row_counts(self, table: Table) -> Integers:
@@ -129,7 +134,8 @@ class Segment(Caching):
         return list(self.cached(_digests).astype(str).tolist())
 
     def _usable(self, table: Table) -> _Rows | None:
-        return self._tables.get(table.name) if self.is_current(table) or not table.is_derived else None
+        stored = self._tables.get(table.name)
+        return stored if stored and (stored.version == table.version or not table.is_derived) else None
 
     def _stored_rows(self, number: int, table: Table) -> Array | None:
         stored = self._usable(table)

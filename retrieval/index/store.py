@@ -4,7 +4,7 @@ import io
 import json
 import threading
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -105,6 +105,12 @@ class Index(Caching):
     def photo(self, number: int) -> Description:
         segment, place = self.locate(number)
         return self.edits.photo(number, segment.photo(place))
+
+    def rows(self, table: Table, photos: Iterable[int]) -> list[Array]:
+        """Each photo's rows in one table. It gives what `photo` does, but sooner."""
+        if self.edits.first_plates:
+            return [self.photo(number).rows(table) for number in photos]
+        return [segment.rows(place, table) for segment, place in map(self.locate, photos)]
 
     def locate(self, photo: int) -> tuple[Segment, int]:
         """A photo's segment, and its number in that."""

@@ -45,7 +45,7 @@ class Groups:
         return self._members[self._starts[group] : self._starts[group + 1]]
 
     def photos(self, group: int) -> list[int]:
-        return list(np.unique(self._plates.owners[self.members(group)]).tolist())
+        return sorted(set(self._plates.owners[self.members(group)].tolist()))
 
     def reading(self, group: int) -> Reading:
         """What a group's photos read together."""

@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from retrieval.arrays import Floats, Integers
 from retrieval.choices import Stage
 from retrieval.cues.cue import Search
 from retrieval.cues.text import counterparts
+from retrieval.index.postings import owners
 from retrieval.search.grouping import groups_of
 from retrieval.search.scorer import Scorer
 from retrieval.search.verdict import judgements
@@ -99,15 +101,11 @@ def expand_by_plate(
 
     It does nothing for itself, nor for photos that merely look like it, so that chance lifts no wrong one.
     """
-    groups = scorer.index.cached(groups_of)
     lifts = np.zeros(reranked.scores.shape, np.float32)
-    for row, place in zip(*np.nonzero(weights), strict=True):
-        photo = neighbours[row, place]
-        if (group := scorer.searches[row].cached(_group_of, int(photo))) >= 0:
-            others = np.array(groups.photos(group))
-            others = others[(others != photo) & scorer.candidates[row, others]]
-            gaps = reranked.scores[row, photo] - reranked.scores[row, others]
-            lifts[row, others] = np.maximum(lifts[row, others], weights[row, place] * gaps)
+    for row, search in enumerate(scorer.searches):
+        places, others = search.cached(_other_photos, tuple(neighbours[row].tolist()))
+        gaps = reranked.scores[row, neighbours[row, places]] - reranked.scores[row, others]
+        np.maximum.at(lifts[row], others, weights[row, places] * gaps)
     return _sorted(scorer, reranked.shares | {EXPANSION: settings.expansion_weight * _FULL_LIFT * lifts})
 
 
@@ -133,8 +131,13 @@ def _probabilities(scorer: Scorer) -> Floats:
     return np.stack([judgement.probabilities for judgement in scorer.cached(judgements)])
 
 
-def _group_of(search: Search, photo: int) -> int:
-    return int(search.index.cached(groups_of).of(counterparts(search, np.array([photo])))[0])
+def _other_photos(search: Search, neighbours: tuple[int, ...]) -> tuple[Integers, Integers]:
+    """Pairs of a neighbour's place and another candidate that shows the neighbour's plate."""
+    groups, own = search.index.cached(groups_of), np.array(neighbours)
+    each = [groups.photos(group) if group >= 0 else [] for group in groups.of(counterparts(search, own))]
+    places, others = owners(np.array(list(map(len, each)))), np.fromiter(chain.from_iterable(each), int)
+    is_kept = (others != own[places]) & search.candidates[others] & search.candidates[own[places]]
+    return places[is_kept], others[is_kept]
 
 
 def best_first(scores: Floats) -> Integers:

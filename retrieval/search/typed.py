@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from retrieval.arrays import Floats, Mask
+from retrieval.arrays import Array, Floats, Mask
 from retrieval.cues.gallery_plates import GalleryPlates
 from retrieval.cues.grams import count_grams
 from retrieval.cues.text import gram_cosines
@@ -54,7 +54,7 @@ def tidy(typed: str) -> str:
 def score_typed(index: Index, typed: str) -> TypedScores:
     """A pattern fits a group's pooled reading, and so finds all of that group's photos or none."""
     pattern, plates, groups = tidy(typed), index.cached(GalleryPlates), index.cached(groups_of)
-    tiers = np.append(fit_tiers(pattern, groups.texts), 0)[groups.of_plate]
+    tiers = np.append(_group_tiers(index, pattern), 0)[groups.of_plate]
     cosines = gram_cosines(index, count_grams(Reading.certain(pattern)))
     # A photo that by itself reads just as typed is offered, even if its group outvotes it.
     for plate in np.flatnonzero((tiers == 0) & (cosines > 0.5)).tolist():
@@ -63,6 +63,20 @@ def score_typed(index: Index, typed: str) -> TypedScores:
     scores = np.where(tiers > 0, tiers - _TIER_WIDTH * doubts, _NEAREST * cosines).astype(np.float32)
     matches = plates.by_photo(tiers >= SAME_SHAPE)
     return TypedScores(pattern, scores, matches, plates.by_photo(tiers > 0) & ~matches)
+
+
+def _group_tiers(index: Index, pattern: str) -> Floats:
+    """`fit_tiers` for every group. Only a reading that holds the pattern's longest plain run can fit."""
+    runs = re.findall("[0-9A-Z]*", pattern.lstrip(_ANY_MARK).translate(_LOOK_ALIKES))
+    tried = np.flatnonzero(np.strings.find(index.cached(_look_alike_texts), max(runs, key=len)) >= 0)
+    texts = index.cached(groups_of).texts
+    tiers = np.zeros(len(texts))
+    tiers[tried] = fit_tiers(pattern, [texts[group] for group in tried.tolist()])
+    return tiers
+
+
+def _look_alike_texts(index: Index) -> Array:
+    return np.array([text.translate(_LOOK_ALIKES) for text in index.cached(groups_of).texts], str)
 
 
 def fit_tiers(pattern: str, readings: list[str]) -> Floats:

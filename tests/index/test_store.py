@@ -9,6 +9,7 @@ import pytest
 from retrieval import CLASSIC, DEFAULT, Gallery, LabelSource, Stage, build
 from retrieval.cues import hog, text
 from retrieval.errors import FolderError, StorageError
+from retrieval.gallery import TABLES
 from retrieval.index import contents, manifest
 from tests.support import PLATES, FixedReader, crop, crops, encode, read_files, run_python, write_files
 
@@ -144,3 +145,12 @@ def test_a_table_is_migrated_from_what_is_stored_and_renewed_from_the_photos(fol
     build(folder, index)
     assert not Gallery.open(index).is_outdated()
     assert cues(Gallery.open(index)) == pytest.approx(fresh)
+
+
+def test_rows_are_those_of_each_photo_even_when_added_or_corrected(index):
+    gallery = Gallery.open(index).with_photos({"mine.jpg": encode(crop(PLATES[4]))})
+    for opened in (gallery.index, Gallery.open(index).correct.retype(PLATES[0], "ZZ999").index):
+        photos = range(len(opened))[::-1]
+        for table in TABLES:
+            expected = [opened.photo(photo).rows(table).tobytes() for photo in photos]
+            assert [rows.tobytes() for rows in opened.rows(table, photos)] == expected

@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 
 from retrieval import Verdict
 from retrieval.errors import SettingsError
-from retrieval.search.typed import EXACT, LOOK_ALIKE, SAME_SHAPE, fit_tiers, tidy
+from retrieval.search.grouping import groups_of
+from retrieval.search.typed import EXACT, LOOK_ALIKE, SAME_SHAPE, _group_tiers, fit_tiers, tidy
+from tests import support
 
 READINGS = st.text("AB8O0I1", max_size=6)
 PATTERNS = st.text("AB8O0I1?*", min_size=1, max_size=6)
@@ -100,3 +102,14 @@ def test_a_near_miss_ranks_first_but_is_no_match(gallery, typed, likely):
 def test_what_cannot_be_a_plate_is_refused(gallery, typed):
     with pytest.raises(SettingsError, match="plate"):
         gallery.search_text(typed)
+
+
+@given(
+    st.sampled_from(support.PLATES),
+    st.lists(st.tuples(st.integers(0, 7), st.sampled_from("?*0O8B2Z皖")), max_size=3),
+)
+def test_a_search_skips_no_group_that_fits(gallery, plate, changes):
+    for place, sign in changes:
+        plate = plate[:place] + sign + plate[place + 1 :]
+    expected = fit_tiers(tidy(plate), gallery.index.cached(groups_of).texts)
+    assert _group_tiers(gallery.index, tidy(plate)).tolist() == expected.tolist()
