@@ -18,9 +18,10 @@ from pathlib import Path
 from playwright.sync_api import Browser
 from websockets.sync.client import connect
 
-from benchmarks.browser import Visit, chromium, peak_megabytes, serving
+from benchmarks.browser import Visit, chromium
 from benchmarks.client import Client
 from benchmarks.memory import LARGE, encoded, scaled
+from benchmarks.server import peak_megabytes, serving
 from benchmarks.workbench import photos_in
 from retrieval.cli.output import print_line
 

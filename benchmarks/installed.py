@@ -11,7 +11,8 @@ from tempfile import TemporaryDirectory
 from PIL import ImageColor
 from playwright.sync_api import expect
 
-from benchmarks.browser import Visit, chromium, serving
+from benchmarks.browser import Visit, chromium
+from benchmarks.server import serving
 from retrieval import DEFAULT
 from retrieval.locations import ROOT
 

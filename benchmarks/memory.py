@@ -20,7 +20,8 @@ import pillow_heif
 from PIL import Image, ImageOps
 from playwright.sync_api import Browser, FilePayload, expect
 
-from benchmarks.browser import Visit, chromium, peak_megabytes, serving
+from benchmarks.browser import Visit, chromium
+from benchmarks.server import peak_megabytes, serving
 from benchmarks.workbench import photos_in
 from retrieval.cli.output import print_line
 from retrieval.photos import load_photo

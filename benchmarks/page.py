@@ -17,7 +17,8 @@ from urllib.parse import urlencode
 import numpy as np
 from playwright.sync_api import Browser, expect
 
-from benchmarks.browser import Server, Visit, chromium, peak_megabytes, serving
+from benchmarks.browser import Visit, chromium
+from benchmarks.server import Server, peak_megabytes, serving
 from retrieval import DEFAULT, Gallery, build
 from retrieval.locations import DEMO_INDEX
 from retrieval.ui.links import settings_parameters

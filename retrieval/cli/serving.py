@@ -37,6 +37,7 @@ def app(
 ) -> None:
     """Open the page: on the demo, on an index, or on a photo folder."""
     from retrieval.ui.server import configure, serve
+    from retrieval.ui.shared import share
 
     if folder:
         index = index or cached_index(folder)
@@ -51,5 +52,6 @@ def app(
     deployment = configure({name: path for name, path in paths.items() if path})
     if folder:
         indexing.index(folder, index, labels, times, replace, models=deployment.models)
-    options.open_gallery(deployment.index, deployment.models)  # so that a wrong one fails in the terminal
+    # It is opened here so that a wrong one fails in the terminal.
+    share(deployment, options.open_gallery(deployment.index, deployment.models))
     serve(host, names or [], port, browser)

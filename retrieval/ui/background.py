@@ -15,7 +15,7 @@ Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
 
 _MOST_RESULTS = 6  # in one store
-_QUICK_SECONDS = 0.5  # a job that ends as soon as this is never shown
+_QUICK_SECONDS = 1  # a job that ends as soon as this is never shown
 _POLL_SECONDS = 0.5
 
 

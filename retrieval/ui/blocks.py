@@ -12,8 +12,10 @@ from pathlib import Path
 import streamlit as st
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from retrieval.cues import CUES
 from retrieval.errors import PlateSearchError, SettingsError
 from retrieval.progress import Progress
+from retrieval.search.stages import EXPANSION
 from retrieval.ui.pictures import picture_address
 from retrieval.ui.visitor import current_visitor
 
@@ -27,6 +29,7 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.globals["offer"] = lambda **changes: json.dumps(changes, default=vars)
+_templates.globals["cue_titles"] = {cue.name: cue.title for cue in CUES} | {EXPANSION: "Neighbours"}
 _templates.filters["picture"] = picture_address
 _templates.filters["moment"] = lambda time: (time or "")[:16].replace("T", " ")
 _templates.filters["offset"] = lambda seconds: f"{seconds // 60:.0f}:{seconds % 60:04.1f}"
@@ -46,7 +49,7 @@ def block(template: str, key: str | None = None, **values: object) -> None:
     key = f"block-{key or template}"
 
     def apply() -> None:
-        with suppress(ValueError, TypeError, SettingsError):  # no offer of ours is malformed
+        with suppress(ValueError, TypeError, SettingsError):  # only a forged click is malformed
             current_visitor().change(**json.loads(st.session_state[key]["pick"]))
 
     html = _templates.get_template(f"{template}.html").render(values)
@@ -54,9 +57,9 @@ def block(template: str, key: str | None = None, **values: object) -> None:
     _mount(key=key, data={"html": html}, on_pick_change=apply)
 
 
-def place_for(is_shown: bool, key: str | None = None) -> AbstractContextManager[object]:
+def place_for(is_shown: bool) -> AbstractContextManager[object]:
     """A container for a part that comes and goes. What follows keeps its place, and is not drawn afresh."""
-    return st.container(key=key) if is_shown else st.empty()
+    return st.container() if is_shown else st.empty()
 
 
 @contextmanager

@@ -3,8 +3,9 @@
 Altair takes 27 MB, so it is imported only when a chart is drawn.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
@@ -20,9 +21,9 @@ PICTURE = "picture"
 """The column of a row's picture, which the CSV leaves out."""
 
 BLUE, GREEN, RED, GREY, INK = "#4f80f7", "#1f9d57", "#e0524a", "#8591a5", "#172033"
-_COLOURS = [BLUE, "#e8890c", GREEN, RED, "#a56ee8", "#17a9bd", "#d861a8", "#97a020", "#a9744f", GREY]
+_COLOURS = [BLUE, "#e8890c", GREEN, RED, "#a56ee8", "#17a9bd", "#d861a8", GREY]
 _LAYER_KEYS = {"mark", "encoding", "transform"}
-_DASHES = [[1, 0], [5, 4], [2, 3]]
+_TICKS = 6
 
 
 @dataclass(frozen=True)
@@ -34,28 +35,38 @@ class Chart:
     height: int = 300
 
 
-def show_chart(chart: Chart) -> None:
-    """Streamlit would import pandas and Arrow, 76 MB, for a chart's data, but leaves a layer's alone."""
+def show_chart(chart: Chart, text_size: int = 13) -> None:
+    """The rows go into a layer: for the chart's own data, Streamlit would import pandas and Arrow, 76 MB."""
     marks = chart.marks.to_dict(validate=False)
     layers = [{key: each[key] for key in each.keys() & _LAYER_KEYS} for each in marks.get("layer", [marks])]
+    sizes = {"labelFontSize": text_size, "titleFontSize": text_size}
     spec = {
         "title": chart.title,
         "height": chart.height,
-        "config": {"legend": {"layout": {"bottom": {"direction": "vertical"}}}},  # one under another
+        "config": {
+            "axis": sizes | {"titlePadding": 6, "labelPadding": 6},
+            "legend": sizes | {"padding": 0, "offset": 8},
+            "title": {"fontSize": text_size + 2},
+        },
         "layer": [{"data": {"values": chart.rows}, "layer": layers}],
     }
     columns = [column for column in chart.rows[0] if column != PICTURE]
     with st.container(key=f"chart-{chart.name}", gap=None):
         st.vega_lite_chart(spec=spec, alt=chart.title)
-        st.download_button(
-            "The numbers as CSV",
-            lambda: write_csv(columns, ([row[column] for column in columns] for row in chart.rows)),
-            f"{chart.name}.csv",
-            "text/csv",
-            on_click="ignore",
-            type="tertiary",
-            icon=":material/download:",
-        )
+        table = [[row[column] for column in columns] for row in chart.rows]
+        csv_button("The numbers as CSV", chart.name, columns, table)
+
+
+def csv_button(label: str, name: str, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    st.download_button(
+        label,
+        lambda: write_csv(header, rows),
+        f"{name}.csv",
+        "text/csv",
+        on_click="ignore",
+        type="tertiary",
+        icon=":material/download:",
+    )
 
 
 def lines(
@@ -65,39 +76,57 @@ def lines(
     across: str,
     up: str,
     *,
-    colour: str | None = None,
-    dash: str | None = None,
+    series: str | None = None,
+    dashed: Collection[str] = (),
     mark: float | None = None,
     whole_range: bool = False,
-    height: int = 320,
+    height: int = 340,
 ) -> Chart:
-    """`across`, `up`, `colour` and `dash` name columns. `mark` is the place of an upright line.
+    """A line for each value of the column `series`, of which some are `dashed`, and one upright at `mark`.
 
-    The values lie between 0 and 1, and the axis fits them unless it is to show the `whole_range`.
+    `across` and `up` name columns too. The latter's axis fits its values, or shows the `whole_range` to 1.
     """
     import altair as alt
 
-    def values(column: str) -> list[Any]:
-        return list(dict.fromkeys(row[column] for row in rows))
-
-    legend = alt.Legend(title=None, orient="bottom", columns=2, symbolType="stroke", labelLimit=0)
-    is_whole = all(isinstance(value, int) for value in values(across))
+    is_whole = all(isinstance(value, int) for value in distinct(rows, across))
     base = alt.Chart().encode(
-        alt.X(f"{across}:Q", scale=alt.Scale(zero=False, nice=False)).axis(tickMinStep=int(is_whole)),
+        alt.X(f"{across}:Q", scale=alt.Scale(zero=False, nice=False)).axis(
+            tickMinStep=int(is_whole), tickCount=_TICKS
+        ),
         alt.Y(f"{up}:Q", scale=alt.Scale(domain=[0, 1]) if whole_range else alt.Scale(zero=False)),
-        alt.Color(f"{colour}:N", legend=legend).scale(domain=values(colour), range=_COLOURS)
-        if colour
-        else alt.ColorValue(BLUE),
     )
-    line = base.mark_line(strokeWidth=2.5)
-    if dash:
-        line = line.encode(
-            alt.StrokeDash(f"{dash}:N", legend=legend).scale(domain=values(dash), range=_DASHES)
-        )
-    layers = [line, base.mark_circle(size=150, opacity=0).encode(tooltip=tooltips(rows))]
+    line = base.mark_line(strokeWidth=2.5, color=BLUE)
+    layers = [
+        line.encode(*_line_styles(series, distinct(rows, series), dashed)) if series else line,
+        base.mark_circle(size=150, opacity=0).encode(tooltip=tooltips(rows)),
+    ]
     if mark is not None:
         layers.append(alt.Chart().mark_rule(color=GREY, strokeWidth=2).encode(x=alt.datum(mark)))
     return Chart(name, title, rows, alt.LayerChart(layer=layers), height)
+
+
+def _line_styles(
+    column: str, names: list[str], dashed: Collection[str]
+) -> "tuple[alt.Color, alt.StrokeDash]":
+    """The solid lines take the colours in turn, and so do the dashed ones. One legend shows both."""
+    import altair as alt
+
+    turns = {is_dashed: cycle(_COLOURS) for is_dashed in (False, True)}
+    colours = [next(turns[name in dashed]) for name in names]
+    dashes = [[5, 3] if name in dashed else [1, 0] for name in names]
+    legend = alt.Legend(
+        title=None,
+        orient="bottom",
+        direction="vertical",
+        columns=2 if dashed else len(names),
+        symbolType="stroke",
+        symbolSize=500 if dashed else 150,
+        labelLimit=0,
+    )
+    return (
+        alt.Color(f"{column}:N", legend=legend).scale(domain=names, range=colours),
+        alt.StrokeDash(f"{column}:N", legend=legend).scale(domain=names, range=dashes),
+    )
 
 
 def bars(name: str, title: str, rows: Rows, across: str, up: str) -> Chart:
@@ -112,3 +141,7 @@ def bars(name: str, title: str, rows: Rows, across: str, up: str) -> Chart:
 def tooltips(rows: Rows) -> list[str]:
     """Every column but the picture."""
     return [f"{column}:N" for column in rows[0] if column != PICTURE]
+
+
+def distinct(rows: Rows, column: str) -> list[Any]:
+    return list(dict.fromkeys(row[column] for row in rows))

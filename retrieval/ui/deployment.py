@@ -32,8 +32,8 @@ class Deployment:
     models: Path | None = None
     title: str = ""
     description: str = (
-        "Show it a photo of a vehicle, and it finds the gallery's other photos of that licence plate, "
-        "by reading the plate and by comparing looks."
+        "Upload a photo of a vehicle to find the gallery's other photos of its licence plate. "
+        "The search reads the plate and compares appearance."
     )
     credit: str = ""
     is_published: bool = True  # every photo that it shows is the demo's or named in the committed file

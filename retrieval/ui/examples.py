@@ -1,4 +1,4 @@
-"""The demo's queries that tell its story, as paths in its query folder."""
+"""The demo's example queries, as paths in its query folder."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from retrieval.evaluation.alterations import Alterations
 class Example(NamedTuple):
     title: str
     path: str
-    story: str
+    caption: str
     harder: Alterations | None = None  # how the file is altered to give the example
 
 
@@ -25,7 +25,7 @@ EXAMPLES = {
     "far": Example(
         "Far away",
         "far/ND08Y71/ND08Y71_006_.webp",
-        "This copy is shrunk until it is misread. Below, each stage makes up for some of that.",
+        "This photo was shrunk until it is hard to read. Each stage below improves the ranking.",
         Alterations(far=0.1),
     ),
     "covered": Example(

@@ -86,9 +86,11 @@ class Finding:
         """None where the labels cannot tell."""
         return plain(result.label) == plain(self.label) if self.label and result.label else None
 
-    def metrics(self, stage: Stage) -> dict[str, float] | None:
+    @cached_property
+    def metrics(self) -> dict[Stage, dict[str, float]]:
+        """It is empty without a label, or without a gallery photo that has the label."""
         scores = self.library.gallery.grade(self.answer, self.label) if self.label else {}
-        return scores[stage].means() if scores else None
+        return {stage: each.means() for stage, each in scores.items()}
 
     def idle(self, stage: Stage) -> dict[str, list[str]]:
         """The titles of a stage's settings that have no effect on this search, by the reason."""

@@ -4,21 +4,22 @@ import streamlit as st
 
 from retrieval.ui import private
 from retrieval.ui.background import show_jobs
-from retrieval.ui.blocks import STATIC, block, place_for, problems_shown
-from retrieval.ui.enlarged import show_large
+from retrieval.ui.blocks import STATIC, block, problems_shown
+from retrieval.ui.dialogs import show_large
 from retrieval.ui.internals import stop_address_lookups
 from retrieval.ui.limits import limit_memory
-from retrieval.ui.pages.characters import show_characters
-from retrieval.ui.pages.gallery import show_gallery
-from retrieval.ui.pages.how import show_how
-from retrieval.ui.pages.search import show_search
-from retrieval.ui.pages.tune import show_tune
+from retrieval.ui.pages.characters.page import show_characters
+from retrieval.ui.pages.gallery.page import show_gallery
+from retrieval.ui.pages.how.page import show_how
+from retrieval.ui.pages.search.page import show_search
+from retrieval.ui.pages.tune.page import show_tune
 from retrieval.ui.view import Figure, Page
 from retrieval.ui.visitor import Visitor, begin_run
 
 _LOGO = (STATIC / "logo.svg").read_text("utf-8")
 _ICON = (STATIC / "icon.svg").read_text("utf-8")  # a Material icon would be fetched from Google
 _STYLE = "".join(sheet.read_text("utf-8") for sheet in sorted(STATIC.glob("*.css")))
+_GAP = 11  # pixels
 _PAGES = {  # each with the name of its Material icon
     Page.SEARCH: (show_search, "search"),
     Page.HOW: (show_how, "school"),
@@ -44,7 +45,10 @@ def show_site() -> None:
         block("menu", icons=icons, current=view.page, parameters=parameters)
         jobs = st.container(key="jobs")
         # Each page has a place of its own, so that none of the last one lingers while the next is drawn.
-        places = {page: place_for(page is view.page, f"page-{page}") for page in Page}
+        places = {
+            page: st.container(key=f"page-{page}", gap=_GAP) if page is view.page else st.empty()
+            for page in Page
+        }
         is_private = visitor.private_library(view.gallery) is not None
         with places[view.page], problems_shown("page"):
             if view.gallery and not is_private:

@@ -1,11 +1,10 @@
-"""What the server remembers: one library for everybody, and each visitor's view, uploads and jobs."""
+"""What the server remembers of one visitor: their view, uploads and jobs."""
 
 from dataclasses import dataclass, field
 
 import streamlit as st
 
 from retrieval.gallery import Gallery
-from retrieval.locations import DEMO_GALLERY, DEMO_INDEX, DEMO_QUERIES
 from retrieval.settings import Settings
 from retrieval.ui import access, internals, private
 from retrieval.ui.additions import Additions
@@ -15,6 +14,7 @@ from retrieval.ui.jobs import Job
 from retrieval.ui.library import Library
 from retrieval.ui.queries import Kind, QueryPhoto
 from retrieval.ui.recent import RecentUploads
+from retrieval.ui.shared import shared_library
 from retrieval.ui.view import Page, View
 
 
@@ -94,7 +94,7 @@ class Visitor:
         return private.find(self.galleries[token].key) if token in self.galleries else None
 
     def leave_private_gallery(self) -> None:
-        self.view = self.view.in_gallery("", _shared_library(self.deployment).opening)
+        self.view = self.view.in_gallery("", shared_library(self.deployment).opening)
 
 
 def current_visitor() -> Visitor:
@@ -107,7 +107,7 @@ def begin_run(page: Page) -> Visitor:
     if is_new := "visitor" not in st.session_state:
         st.session_state["visitor"] = _new_visitor()
     visitor = current_visitor()
-    shared = _shared_library(visitor.deployment)
+    shared = shared_library(visitor.deployment)
     shared.refresh_queries()
     start = View(page=page, query=shared.opening, settings=visitor.default)
     # At any other time the address may lag behind the view.
@@ -125,18 +125,5 @@ def begin_run(page: Page) -> Visitor:
 def _new_visitor() -> Visitor:
     deployment = read_deployment()
     access.check_visitor(deployment)
-    library, default = _shared_library(deployment), deployment.default_settings()
+    library, default = shared_library(deployment), deployment.default_settings()
     return Visitor(deployment, default, View(query=library.opening, settings=default), library)
-
-
-@st.cache_resource(
-    max_entries=1,
-    validate=lambda library: library.gallery.is_current(),
-    hash_funcs={Deployment: repr},
-    show_spinner="Opening the gallery",
-)
-def _shared_library(deployment: Deployment) -> Library:
-    is_demo = deployment.index == DEMO_INDEX
-    queries = deployment.queries or (DEMO_QUERIES if is_demo else None)
-    photos = deployment.photos or (DEMO_GALLERY if is_demo else None)
-    return Library(Gallery.open(deployment.index, deployment.models), queries, is_demo, photos)

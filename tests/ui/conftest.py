@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.browser import NoBrowserError, Visit, chromium, serving
+from benchmarks.browser import NoBrowserError, Visit, chromium
+from benchmarks.server import serving
 from retrieval import Gallery, build
 from retrieval.locations import DEMO_CHARACTERS, DEMO_INDEX, DEMO_QUERIES
 from retrieval.ui.examples import EXAMPLES, OPENING

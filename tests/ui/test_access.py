@@ -6,7 +6,8 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import Visit, serving
+from benchmarks.browser import Visit
+from benchmarks.server import serving
 from retrieval.ui.access import is_local
 from tests.support import PLATES, crop, encode
 from tests.ui.conftest import OTHER_NAME

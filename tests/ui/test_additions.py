@@ -13,13 +13,13 @@ from retrieval import DEFAULT, Alterations, Gallery, Stage, Verdict, build
 from retrieval.cues.appearance import ASMK
 from retrieval.errors import PhotoError
 from retrieval.locations import APP
-from retrieval.ui import walkthrough
 from retrieval.ui.additions import Additions
 from retrieval.ui.deployment import read_deployment
 from retrieval.ui.findings import Finding
 from retrieval.ui.library import Library
-from retrieval.ui.pages import strengths
-from retrieval.ui.pages.how import STEPS
+from retrieval.ui.pages.how import walkthrough
+from retrieval.ui.pages.how.steps import STEPS
+from retrieval.ui.pages.tune import strengths
 from retrieval.ui.queries import Kind, QueryName
 from retrieval.ui.view import View
 from tests.support import PLATES, crop, crops, encode, photo, run_python, write_files

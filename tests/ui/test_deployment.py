@@ -13,6 +13,7 @@ from retrieval.errors import FolderError, PlateSearchError, SettingsError
 from retrieval.locations import DEMO_INDEX, ROOT
 from retrieval.ui import access, internals
 from retrieval.ui.deployment import read_deployment
+from retrieval.ui.shared import shared_library
 from tests.support import PLATES, crops, read_files, write_files
 
 
@@ -76,6 +77,12 @@ def test_a_folder_is_indexed_into_the_cache_and_served_on_localhost(tmp_path, st
     assert read_deployment().index.is_relative_to(tmp_path / "cache")
     assert len(Gallery.open(read_deployment().index)) == 2
     assert read_files(photos) == files
+
+
+def test_the_page_takes_over_the_gallery_that_app_has_opened(tmp_path, started, monkeypatch):
+    run("app", write_files(tmp_path / "photos", crops(PLATES[:2])))
+    monkeypatch.delattr(Gallery, "open")
+    assert len(shared_library(read_deployment()).gallery) == 2
 
 
 def test_index_and_app_share_a_folders_index_which_follows_a_reused_card(tmp_path, started):

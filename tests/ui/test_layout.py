@@ -6,7 +6,7 @@ from retrieval import Settings
 from retrieval.settings import bounds
 from retrieval.ui.controls import MAIN, MORE
 from retrieval.ui.evaluator import steps
-from retrieval.ui.paging import PHOTOS_A_PAGE, paginate
+from retrieval.ui.pages.gallery.paging import PHOTOS_A_PAGE, paginate
 
 
 def test_every_setting_has_one_control():

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import serving
+from benchmarks.server import serving
 from retrieval import Gallery
 from tests.support import PLATES, SHOTS, ToldReader, crop, drive_by, encode, video
 from tests.ui.conftest import OTHER_NAME

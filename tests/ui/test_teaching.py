@@ -13,7 +13,7 @@ from retrieval import DEFAULT, Alterations, Stage
 from retrieval.evaluation.methods import methods
 from retrieval.locations import DEMO_GALLERY, DEMO_QUERIES
 from retrieval.ui.examples import QUERY_SETS
-from retrieval.ui.pages.how import STEPS
+from retrieval.ui.pages.how.steps import STEPS
 from tests.support import encode, photo
 
 MINE = "ZR205TK"
@@ -60,6 +60,19 @@ def test_an_added_photo_is_found_by_its_owner_alone_until_it_is_removed(arrive):
     visit.expect_order(other.order())
 
 
+def test_the_why_dialog_opens_its_photo_and_a_neighbour_large(arrive):
+    visit = arrive()
+    path = visit.order()[1]
+    visit.press(visit.cards().nth(1))
+    visit.press(visit.page.get_by_text("Open it large"))
+    expect(visit.page.locator(".enlarged figcaption")).to_contain_text(path)
+    visit.back()
+    neighbour = visit.page.locator(".why .card").last
+    path = neighbour.get_attribute("title")
+    visit.press(neighbour)
+    expect(visit.page.locator(".enlarged figcaption")).to_contain_text(path)
+
+
 def test_a_link_keeps_the_alterations_and_the_two_methods(arrive, demo):
     path, harder = demo.paths[0], Alterations(far=0.5, covered=0.25)
     visit = arrive(f"?photo={path}&harder={harder}&compare=true&left=text&right=no-hog")
@@ -76,6 +89,8 @@ def test_a_link_keeps_the_alterations_and_the_two_methods(arrive, demo):
         for name in ("text", "no-hog")
         for result in query.search(listed[name].settings).results
     ]
+    pictures = visit.page.locator(".st-key-chart-rankings .mark-image image")
+    expect(pictures).to_have_count(len(rows) + 2)  # each ranking starts with the query
     picture = Image.open(saved(visit, visit.page.get_by_role("button", name="Download as PNG")))
     assert picture.width > 1500
     assert len(np.unique(np.asarray(picture.convert("RGB")).reshape(-1, 3)[::7], axis=0)) > 5000  # photos
@@ -97,6 +112,10 @@ def test_how_it_works_follows_the_query_and_asks_no_other_host(arrive, server, o
     expect(visit.page.locator(".st-key-chart-words-after-idf .mark-rule.role-mark line")).to_have_count(
         len(rows)
     )
+    visit.switch("Make it harder")
+    with visit.step():
+        visit.slide("Blur", 0.5)
+    expect(visit.page.get_by_text("as an altered copy")).to_be_visible()
     assert [url for url in requests if not url.startswith((server.url, "data:", "blob:"))] == []
 
 

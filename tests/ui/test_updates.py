@@ -36,7 +36,7 @@ def test_an_unlabelled_photo_is_listed_under_both_of_its_plates_until_the_notice
     expect(visit.page.locator(".plate[aria-pressed=true]")).to_have_text(toy_plate(2))
 
     visit.go_to("Tune")
-    expect(visit.page.locator(".steps")).to_contain_text("plate-search index FOLDER --labels auto")
+    expect(visit.page.locator(".notice")).to_contain_text("plate-search index FOLDER --labels auto")
     site.index({}, labels="auto")
     visit.reload()
     visit.click("Gallery photos")

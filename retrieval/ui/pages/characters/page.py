@@ -13,12 +13,13 @@ from retrieval.photos import load_photo
 from retrieval.ui import charts, locks, uploads
 from retrieval.ui.blocks import block, problems_shown
 from retrieval.ui.limits import check_upload
-from retrieval.ui.plate_pictures import plate_picture
+from retrieval.ui.pages.characters.plate_pictures import plate_picture
 from retrieval.ui.queries import Kind, QueryPhoto
 from retrieval.ui.view import CharacterSource
 from retrieval.ui.visitor import Visitor
 from retrieval.ui.widgets import bound
 
+_INTRO = "A plate is cut into characters, and the k nearest labelled samples vote on each one (k-NN)."
 _FEATURES = {Features.HOG: "HOG", Features.CLASSIC: "Classic pixels"}
 _SOURCES = {
     CharacterSource.EXAMPLE: "Example",
@@ -30,6 +31,7 @@ _SOURCES = {
 
 def show_characters(visitor: Visitor) -> None:
     path, view = visitor.deployment.characters, visitor.view
+    block("intro", title="", description=_INTRO)
     with st.container(horizontal=True, gap="medium", key="character-bar"):
         st.pills(
             "Read",
@@ -108,7 +110,7 @@ def _accuracy(path: Path, model: Model, k: int) -> None:
     with left:
         block("accuracy", evaluation=evaluation, is_drawn=path == DEMO_CHARACTERS)
         chart = charts.lines(
-            "accuracy", title, rows, "k", "Accuracy", colour="Compared by", mark=k, height=480
+            "accuracy", title, rows, "k", "Accuracy", series="Compared by", mark=k, height=480
         )
         charts.show_chart(chart)
     with right:

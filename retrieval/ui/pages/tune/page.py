@@ -6,13 +6,17 @@ import streamlit as st
 
 from retrieval.errors import SettingsError
 from retrieval.evaluation.report import Evaluation
-from retrieval.ui import controls, slides
+from retrieval.ui import controls
 from retrieval.ui.background import computed
 from retrieval.ui.blocks import block, problems_shown
-from retrieval.ui.comparing import show_methods
+from retrieval.ui.dialogs import show_figure
 from retrieval.ui.evaluator import MADE_SETS, MOST_QUERIES, Evaluator, sample_size
-from retrieval.ui.pages.strengths import show_strengths
-from retrieval.ui.pages.tune_tabs import show_auto_tune, show_heat_map, show_k_curves
+from retrieval.ui.pages.tune.auto_tune import show_auto_tune
+from retrieval.ui.pages.tune.curves import stage_curves
+from retrieval.ui.pages.tune.each_k import show_k_curves
+from retrieval.ui.pages.tune.heat_map import show_heat_map
+from retrieval.ui.pages.tune.methods import show_methods
+from retrieval.ui.pages.tune.strengths import show_strengths
 from retrieval.ui.view import Figure, Tab
 from retrieval.ui.visitor import Visitor
 from retrieval.ui.widgets import bound
@@ -28,50 +32,43 @@ _TABS = {
 
 
 def show_tune(visitor: Visitor) -> None:
-    _scores(visitor)
+    title = visitor.view.queries or next(iter(visitor.library.query_sets))
+    _toolbar(visitor, title)
+    with st.container(key="stages"):  # the browser draws the sliders while the queries are prepared
+        places = {stage: st.container() for stage in controls.stage_panels(visitor)}
+    if evaluator := _evaluator(visitor, title):
+        baseline, now = _evaluations(visitor, evaluator)
+        for stage, place in places.items():
+            with place:
+                block("scores", f"scores-{stage}", now=now.stages[stage], baseline=baseline.stages[stage])
+        _sample_note(visitor, evaluator, now)
+        _tabs(visitor, evaluator, baseline, now)
+        if visitor.view.dialog is Figure.CURVES:
+            show_figure(stage_curves(baseline, now))
     if not visitor.library.is_labelled:
         block("unlabelled", is_private=bool(visitor.view.gallery))
 
 
-def _scores(visitor: Visitor) -> None:
+def _evaluator(visitor: Visitor, title: str) -> Evaluator | None:
+    """None while a job prepares the queries."""
     library = visitor.library
-    title = visitor.view.queries or next(iter(library.query_sets))
-    _toolbar(visitor, title)
     if title not in library.query_sets:
         raise SettingsError(f"{title}: this gallery has no such queries. Choose others above.")
-    folder = library.queries.path if library.queries else None
     prepare = partial(
         Evaluator,
         library.gallery,
-        folder,
+        library.queries.path if library.queries else None,
         library.query_sets[title],
         harder=MADE_SETS.get(title),
         photos=library.photos,
     )
-    if not (evaluator := computed(visitor, "Preparing the queries", library.evaluators, title, prepare)):
-        return
-    baseline, now = _evaluations(visitor, evaluator)
-    with st.container(key="stages"):
-        for stage in controls.stage_panels(visitor):
-            block("scores", f"scores-{stage}", now=now.stages[stage], baseline=baseline.stages[stage])
-    _sample_note(visitor, evaluator, now)
-    _tabs(visitor, evaluator, baseline, now)
-    if visitor.view.dialog is Figure.CURVES:
-        slides.show_figure(slides.stage_curves(baseline, now))
+    return computed(visitor, "Preparing the queries", library.evaluators, title, prepare)
 
 
 def _toolbar(visitor: Visitor, title: str) -> None:
-    titles = list(visitor.library.query_sets)
-    with st.container(horizontal=True, vertical_alignment="center", key="query-bar"):
-        st.pills(
-            "Queries",
-            titles,
-            required=True,
-            help="Hard queries show best what a setting does. Made ones are altered gallery photos.",
-            wrap=True,
-            **bound("queries", title if title in titles else None, "default"),
-        )
-        with st.container(horizontal=True, vertical_alignment="center", width="content", key="tune-actions"):
+    with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
+        block("intro", title="", description="Move a slider, and see how each stage scores on many queries.")
+        with st.container(horizontal=True, vertical_alignment="center", width="content"):
             controls.show_presets(visitor)
             st.button(
                 "Pin as baseline",
@@ -81,6 +78,16 @@ def _toolbar(visitor: Visitor, title: str) -> None:
                 disabled=(visitor.view.baseline or visitor.default) == visitor.settings,
             )
             controls.show_share(visitor)
+    titles = list(visitor.library.query_sets)
+    with st.container(key="query-sets"):
+        st.pills(
+            "Queries",
+            titles,
+            required=True,
+            help="Hard queries show best what a setting does. Made ones are altered gallery photos.",
+            wrap=True,
+            **bound("queries", title if title in titles else None, "default"),
+        )
 
 
 def _evaluations(visitor: Visitor, evaluator: Evaluator) -> tuple[Evaluation, Evaluation]:

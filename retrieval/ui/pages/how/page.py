@@ -5,65 +5,27 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from retrieval.cues import CUES
 from retrieval.features.sift import GRID
-from retrieval.ui import charts, walkthrough
+from retrieval.ui import charts
 from retrieval.ui.blocks import block
 from retrieval.ui.findings import Finding
-from retrieval.ui.pages.search import query_bar
+from retrieval.ui.harder import harder_sliders, harder_toggle
+from retrieval.ui.pages.how import walkthrough
+from retrieval.ui.pages.how.steps import STEPS
 from retrieval.ui.queries import Kind
+from retrieval.ui.query_bar import query_bar
 from retrieval.ui.visitor import Visitor
-
-STEPS = {
-    "plate": (
-        "Find and straighten the plate",
-        "A small network marks the four corners of each plate. "
-        "A warp then lays the plate flat, as if it were seen from straight ahead.",
-    ),
-    "characters": (
-        "Read each character, with its alternatives",
-        "The reader keeps up to four candidates for each character, each with a probability. "
-        "The search counts them all, so a doubtful character does not lose the right photo.",
-    ),
-    "keypoints": (
-        "Find keypoints",
-        "SIFT finds spots that stand out from their surroundings, and so turn up again in other photos. "
-        "It describes the edges around each one in 128 numbers.",
-    ),
-    "words": (
-        "Turn them into visual words",
-        "k-means has sorted the gallery's descriptors into groups that look alike, called visual words. "
-        "Each row shows one word: a patch of the query, then patches of other photos that got the same word.",
-    ),
-    "histogram": (
-        "Count the words, and weight them",
-        "The bag of features (BoF) counts how often the photo holds each word. "
-        "Inverse document frequency (IDF) then shrinks the common words, which tell few photos apart.",
-    ),
-    "residuals": (
-        "Or sum the residuals",
-        "VLAD has only 16 words, and adds up the residuals: how the descriptors differ from their word. "
-        "ASMK, the default, does the same with thousands of words, and keeps only the signs of each sum.",
-    ),
-    "textures": (
-        "Re-rank by HOG and LBP",
-        "HOG sums the edges' directions in each cell, and LBP notes which of a pixel's neighbours are "
-        "brighter. The re-rank compares both between the query and each photo on the shortlist.",
-    ),
-    "neighbours": (
-        "Expand the query",
-        "The best photos join the query, each weighted by how likely it is to show the same plate. "
-        "They bring along further photos that the query alone ranked lower.",
-    ),
-}
 
 
 def show_how(visitor: Visitor) -> None:
+    block("intro", title="", description="This page follows the query through each step of the search.")
     query_bar(visitor)
     if visitor.view.query.kind is Kind.TEXT:
         line = "A typed plate is only compared with the readings. Choose a photo above to see every step."
         block("notice", "typed", lines=[line], is_problem=False)
         return
+    harder_toggle(visitor)
+    harder_sliders(visitor)
     photo = visitor.searched_photo()
     finding = Finding.of(visitor.library, visitor.settings, photo, visitor.view)
     _reading(finding)
@@ -75,7 +37,7 @@ def show_how(visitor: Visitor) -> None:
 def _step(name: str) -> Iterator[None]:
     """Two sentences, and beside them what the body draws."""
     title, sentences = STEPS[name]
-    words, picture = st.container(border=True, key=f"step-{name}").columns([1, 3], gap="medium")
+    words, picture = st.container(border=True).columns([1, 3], gap="medium")
     words.subheader(f"{list(STEPS).index(name) + 1} · {title}", False)
     words.write(sentences)
     with picture:
@@ -116,9 +78,7 @@ def _ranking(finding: Finding) -> None:
     best = next(iter(finding.answer.results), None)
     with _step("textures"):
         explanation = best and finding.photo.query.explain(best.photo, finding.settings, finding.plate)
-        block(
-            "how/textures", best=best, explanation=explanation, titles={cue.name: cue.title for cue in CUES}
-        )
+        block("how/textures", best=best, explanation=explanation)
     with _step("neighbours"):
         block("how/neighbours", finding=finding)
 
@@ -135,5 +95,5 @@ def _residual_chart(rows: charts.Rows) -> charts.Chart:
     words = base.mark_point(shape="diamond", size=260, filled=True, stroke="white").encode(
         x, y, tooltip=["Word:N"]
     )
-    title = "Words ◆ and residuals, flattened"
+    title = "Words (◆) and their descriptors, in 2D"
     return charts.Chart("residuals", title, rows, spokes + points + words, 380)

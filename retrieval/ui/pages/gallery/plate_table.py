@@ -10,9 +10,9 @@ from retrieval.gallery import Gallery
 from retrieval.sightings.correcting import ANY
 from retrieval.sightings.table import PlateRow, Visit, sort_rows, to_csv
 from retrieval.ui.blocks import block, place_for
-from retrieval.ui.correcting import correction_controls, is_owner, show_corrections, toggled
-from retrieval.ui.paging import PHOTOS_A_PAGE, holds
-from retrieval.ui.timeline import Timeline
+from retrieval.ui.pages.gallery.correcting import correction_controls, is_owner, show_corrections, toggled
+from retrieval.ui.pages.gallery.paging import PHOTOS_A_PAGE, holds
+from retrieval.ui.pages.gallery.timeline import Timeline
 from retrieval.ui.visitor import Visitor
 from retrieval.ui.widgets import bound, page_number
 

@@ -1,4 +1,4 @@
-"""The tab of the Tune page that plots mAP against the strength of each alteration."""
+"""The tab that plots mAP against the strength of each alteration."""
 
 from functools import partial
 
@@ -18,14 +18,14 @@ def show_strengths(visitor: Visitor) -> None:
     library, settings = visitor.library, visitor.settings
     st.caption(
         f"Up to {_QUERIES} gallery photos are altered in each way, at each strength, and searched for "
-        "under the current settings. A copy never finds its source."
+        "under the current settings, whichever queries are chosen above. A copy never finds its source."
         + ("" if library.is_labelled else " The groups of read plates stand in for labels.")
     )
     if not visitor.view.strengths:
         st.button(
             "Plot mAP against strength",
             icon=":material/show_chart:",
-            help="It takes about half a minute, during which you can use the page.",
+            help="It takes a while, and you can use the page meanwhile.",
             on_click=lambda: visitor.change(strengths=True),
         )
         return
@@ -34,7 +34,7 @@ def show_strengths(visitor: Visitor) -> None:
     if not (curves := computed(visitor, "Trying each strength", library.strengths, settings, work)):
         st.caption("Its progress is at the top of the page, and the plots will appear here.")
         return
-    with st.container(horizontal=True, key="tiles"):
+    with st.container(horizontal=True, key="thirds"):
         for name, stages in curves.items():
             rows = [
                 {"Stage": stage.heading, "Strength": strength, "mAP": round(value, 4)}
@@ -44,6 +44,6 @@ def show_strengths(visitor: Visitor) -> None:
             title = Alterations.model_fields[name].title or name
             charts.show_chart(
                 charts.lines(
-                    f"strength-{name}", title, rows, "Strength", "mAP", colour="Stage", whole_range=True
+                    f"strength-{name}", title, rows, "Strength", "mAP", series="Stage", whole_range=True
                 )
             )

@@ -5,21 +5,23 @@ from functools import partial
 
 import streamlit as st
 
-from retrieval.ui import controls, slides, uploads
-from retrieval.ui.adding import show_adding
+from retrieval.ui import controls
 from retrieval.ui.background import computed
 from retrieval.ui.blocks import block, place_for
-from retrieval.ui.checklist import is_list, list_button, show_checks
-from retrieval.ui.comparing import method_named, side_by_side
-from retrieval.ui.downloads import show_downloads
+from retrieval.ui.checklist import is_list, show_checks
 from retrieval.ui.findings import Finding
 from retrieval.ui.harder import harder_sliders, harder_toggle
-from retrieval.ui.queries import Kind, QueryName
+from retrieval.ui.methods import method_named
+from retrieval.ui.pages.search.adding import show_adding
+from retrieval.ui.pages.search.comparing import side_by_side
+from retrieval.ui.pages.search.downloads import show_downloads
+from retrieval.ui.pages.search.rankings import show_rankings
+from retrieval.ui.pages.search.why import show_why
+from retrieval.ui.queries import Kind
+from retrieval.ui.query_bar import query_bar
 from retrieval.ui.recent import video_key
-from retrieval.ui.scope import scope_button, show_scope
 from retrieval.ui.view import Figure
 from retrieval.ui.visitor import Visitor
-from retrieval.ui.why import show_why
 from retrieval.ui.widgets import bound, page_number
 
 FINDS_A_PAGE = 120
@@ -33,59 +35,6 @@ def show_search(visitor: Visitor) -> None:
         (show_checks if is_list(query.name) else _typed_search)(visitor)
     elif query.kind is not Kind.UPLOAD or not visitor.uploads.is_video(query.name) or _video_plates(visitor):
         _photo_search(visitor)
-
-
-def query_bar(visitor: Visitor) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", key="query-bar"):
-        with st.popover(
-            "Upload a photo",
-            icon=":material/upload:",
-            type="primary",
-            help="Search with a photo of your own.",
-            key=uploads.fresh_key("upload"),
-        ):
-            uploads.photo_uploader("A plate, a vehicle or a street, as a photo or a video")
-        with st.popover(
-            "Camera",
-            icon=":material/photo_camera:",
-            help="Take a photo now.",
-            key=uploads.fresh_key("camera"),
-        ):
-            uploads.camera("Point it at a plate")
-        list_button(visitor)
-        _plate_box(visitor)
-        scope_button(visitor)
-        _examples(visitor)
-    show_scope(visitor)
-
-
-def _plate_box(visitor: Visitor) -> None:
-    def changes(typed: str) -> dict[str, object]:
-        return {"query": QueryName(Kind.TEXT, typed) if typed.strip() else visitor.library.opening}
-
-    query = visitor.view.query
-    st.text_input(
-        "Type a plate",
-        placeholder="AB1?3 or AB*",
-        help="? is any one character and * any run of them. Case, spaces and dashes do not count.",
-        width=290,
-        **bound("typed", query.name if query.kind is Kind.TEXT else "", changes=changes),
-    )
-
-
-def _examples(visitor: Visitor) -> None:
-    library, query = visitor.library, visitor.view.query
-    names = {key: (library.example(key), QueryName(Kind.EXAMPLE, key)) for key in library.examples}
-    current = next((key for key in names if query in names[key]), None)
-    st.pills(
-        "Examples",
-        library.examples,
-        required=True,
-        format_func={key: example.title for key, example in library.examples.items()}.__getitem__,
-        help="Ready-made queries. Any result or gallery photo can be the next query too.",
-        wrap=True,
-        **bound("example", current, "default", lambda key: {"query": names[key][0]}),
-    )
 
 
 def _typed_search(visitor: Visitor) -> None:
@@ -108,7 +57,7 @@ def _photo_search(visitor: Visitor) -> None:
     view, library = visitor.view, visitor.library
     search = partial(Finding.of, library, photo=visitor.searched_photo(), view=view)
     finding = search(view.settings)
-    caption = library.examples[view.query.name].story if view.query.kind is Kind.EXAMPLE else ""
+    caption = library.examples[view.query.name].caption if view.query.kind is Kind.EXAMPLE else ""
     block("answer", finding=finding, caption=caption, all_finds=view.all_finds, harder=view.harder)
     show_adding(visitor, visitor.query_photo())
     with place_for(view.all_finds):
@@ -126,7 +75,7 @@ def _photo_search(visitor: Visitor) -> None:
             search(method_named(visitor, view.why_method).settings) if view.why_method else finding, view.why
         )
     elif view.dialog is Figure.RANKINGS:
-        slides.show_rankings(finding, compared)
+        show_rankings(finding, compared)
 
 
 def _all_finds(visitor: Visitor, finding: Finding) -> None:

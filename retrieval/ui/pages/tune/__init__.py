@@ -1,0 +1,1 @@
+"""The Tune page, with a module for each tab that needs one."""
