@@ -1,4 +1,4 @@
-"""Names for the array types that recur, and the one operation that many modules share."""
+"""Names for the array types that recur, and the operations that many modules share."""
 
 from typing import Any
 
@@ -17,3 +17,14 @@ def unit(vectors: Array) -> Floats:
     vectors = np.asarray(vectors, dtype=np.float32)
     lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
     return np.asarray(vectors / np.maximum(lengths, 1e-12))
+
+
+def join_rows(parts: list[Array]) -> Array:
+    """Concatenate arrays of one record type. `np.concatenate` spends far longer on comparing their types."""
+    return np.frombuffer(b"".join(part.tobytes() for part in parts), parts[0].dtype)
+
+
+def median(values: Array) -> Floats:
+    """Along the last axis. `np.median` takes ten times as long on a few values."""
+    ordered, count = np.sort(values), values.shape[-1]
+    return np.asarray(ordered[..., (count - 1) // 2] / 2 + ordered[..., count // 2] / 2)

@@ -15,6 +15,7 @@ from retrieval.search.results import Answer
 from retrieval.search.scorer import Scorer
 from retrieval.settings import DEFAULT, Settings
 from retrieval.videos import Pass
+from retrieval.workers import one_thread_each
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,11 +42,13 @@ class Query:
 
     def search(self, settings: Settings = DEFAULT, plate: int | None = None) -> Answer:
         """`plate` picks one of `plates`; by default the likeliest leads, or a video's own pass."""
-        return answer_photo(self._scorer(plate), self.labels, settings)
+        with one_thread_each():
+            return answer_photo(self._scorer(plate), self.labels, settings)
 
     def explain(self, photo: int, settings: Settings = DEFAULT, plate: int | None = None) -> Explanation:
         """The evidence for a result's `photo`."""
-        return explain(self._scorer(plate).searches[0], self.preview, photo, settings)
+        with one_thread_each():
+            return explain(self._scorer(plate).searches[0], self.preview, photo, settings)
 
     def plate_number(self, plate: int | None) -> int | None:
         """The picked plate, or else a video's own. None leaves the lead to the likeliest."""

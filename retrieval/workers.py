@@ -55,6 +55,7 @@ _blas_limit = _BlasLimit()
 
 def one_thread_each() -> AbstractContextManager[None]:
     """Hold OpenCV to one thread for good, and BLAS for as long as this context lasts."""
+    memory.return_freed_memory()
     cv2.setNumThreads(1)
     return _blas_limit
 
@@ -70,7 +71,6 @@ def in_parallel(job: Callable[[Item], Result], items: Iterable[Item]) -> Iterato
     """Like `map`, on every worker, and only a few items ahead of the consumer to keep memory flat."""
     waiting: deque[Future[Result]] = deque()
     workers = worker_count()
-    memory.return_freed_memory()
     with one_thread_each(), ThreadPoolExecutor(workers, _WORKER) as pool:
         for item in items:
             waiting.append(pool.submit(job, item))
@@ -81,7 +81,10 @@ def in_parallel(job: Callable[[Item], Result], items: Iterable[Item]) -> Iterato
 
 
 def share_out(job: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    """Like `map`, with help from whichever side threads are free; it never waits for a busy one to start."""
+    """Like `map`, with help from whichever side threads are free; it never waits for a busy one to start.
+
+    They take the items from the first on, and this thread from the last.
+    """
     if threading.current_thread().name.startswith(_WORKER):  # `in_parallel` is using every core already
         return list(map(job, items))
     offers = [(item, side_jobs.submit(job, item)) for item in items]

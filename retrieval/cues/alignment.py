@@ -1,11 +1,12 @@
 """Compare a query's reading with gallery readings, character by character."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from retrieval.arrays import Array, Floats, Integers, Mask
-from retrieval.reading.formats import MARKS
+from retrieval.reading.formats import are_marks
 from retrieval.reading.readings import LONGEST, Reading, agreement, align, lengths_of
 
 _EXCUSE = 0.8  # how much of a character is let off where only one of two readings has a mark
@@ -26,6 +27,19 @@ class Comparison:
     moved_gap: Mask  # whether each reading starts a group where the other does not
 
 
+class _Places(NamedTuple):
+    """What is known of each place of one reading, or of several."""
+
+    exists: Mask
+    is_mark: Mask
+    sureness: Floats
+
+    @classmethod
+    def of(cls, characters: Array) -> "_Places":
+        codes, probabilities = characters["codes"][..., 0], characters["probabilities"][..., 0]
+        return cls(codes > 0, are_marks(codes), probabilities.astype(np.float32) ** 2)
+
+
 def compare(reading: Reading, rows: Array) -> Comparison:
     """Align a reading with rows of PLATES."""
     query, others = reading.characters[:LONGEST], rows["characters"]
@@ -34,26 +48,26 @@ def compare(reading: Reading, rows: Array) -> Comparison:
         return Comparison(empty.astype(int), empty, empty, empty, zeros, zeros, zeros, zeros > 0)
     lengths, table = lengths_of(others), agreement(query, others)
     partners = align(table, lengths)
-    paired, places = partners >= 0, partners.clip(0)
-    agreements = np.take_along_axis(table, places[..., None], axis=2)[..., 0] * paired
+    paired, each, places = partners >= 0, np.arange(len(rows))[:, None], np.maximum(partners, 0)
+    agreements = table[each, np.arange(len(query)), places] * paired
 
-    is_mark, other_is_mark = _is_mark(query), _is_mark(others)
-    partner_is_mark = np.take_along_axis(other_is_mark, places, axis=1)
-    both_sure = np.minimum(_sureness(query), np.take_along_axis(_sureness(others), places, axis=1)) * paired
+    own, theirs = _Places.of(query), _Places.of(others)
+    partner_is_mark = theirs.is_mark[each, places]
+    both_sure = np.minimum(own.sureness, theirs.sureness[each, places]) * paired
     # The reader often drops a format's mark or takes it for a letter; only another mark contradicts it.
-    differing = both_sure * (1 - agreements) * (is_mark == partner_is_mark)
-    unpaired, missing = _unpaired(query, others, partners)
+    differing = both_sure * (1 - agreements) * (own.is_mark == partner_is_mark)
+    unpaired, missing = _unpaired(own, theirs, partners)
     longer = np.maximum(lengths, len(query))
-    excused = (is_mark.any() != other_is_mark.any(axis=1)) & (longer > 1)
+    excused = (own.is_mark.any() != theirs.is_mark.any(axis=1)) & (longer > 1)
     moved_gap, is_oddly_spaced = _spacing(reading.gaps[:LONGEST], rows["gaps"], partners)
     # A mark is too fine for the pictures to judge, whichever reading has it.
     doubts = np.where(
-        is_mark | (partner_is_mark & paired), differing, _WARY * (1 - np.minimum(agreements, both_sure))
+        own.is_mark | (partner_is_mark & paired), differing, _WARY * (1 - np.minimum(agreements, both_sure))
     )
     return Comparison(
         partners=partners,
         agreements=agreements,
-        unread=(1 - both_sure) * ~is_mark,
+        unread=(1 - both_sure) * ~own.is_mark,
         doubts=np.maximum(doubts, is_oddly_spaced).clip(0, 1),
         score=np.minimum(agreements.sum(axis=1) / (longer - _EXCUSE * excused), 1),
         conflict=differing.sum(axis=1) + unpaired,
@@ -62,16 +76,16 @@ def compare(reading: Reading, rows: Array) -> Comparison:
     )
 
 
-def _unpaired(query: Array, others: Array, partners: Integers) -> tuple[Floats, Floats]:
+def _unpaired(query: _Places, others: _Places, partners: Integers) -> tuple[Floats, Floats]:
     """How many characters surely stand in one reading alone; and how many of those are cut off its ends.
 
     A reading is only as sure that a character is absent as it is of its own weakest one.
     """
-    sure, other_sure, exists = _sureness(query), _sureness(others), others["codes"][..., 0] > 0
+    sure, other_sure = query.sureness, others.sureness
     paired, other_paired = partners >= 0, (partners[..., None] == np.arange(LONGEST)).any(axis=1)
-    own = np.minimum(sure, _weakest(other_sure)) * ~paired * ~_is_mark(query)
-    theirs = np.minimum(other_sure, _weakest(sure)) * ~other_paired * ~_is_mark(others)
-    own_ends, their_ends = _outside(paired), _outside(other_paired) & exists
+    own = np.minimum(sure, _weakest(other_sure)) * ~paired * ~query.is_mark
+    theirs = np.minimum(other_sure, _weakest(sure)) * ~other_paired * ~others.is_mark
+    own_ends, their_ends = _outside(paired), _outside(other_paired) & others.exists
     is_held = ~(own_ends.any(axis=1) & their_ends.any(axis=1))
     cut_off = (own * own_ends).sum(axis=1) + (theirs * their_ends).sum(axis=1)
     return own.sum(axis=1) + theirs.sum(axis=1), cut_off * is_held
@@ -79,11 +93,15 @@ def _unpaired(query: Array, others: Array, partners: Integers) -> tuple[Floats, 
 
 def _spacing(gaps: Mask, other_gaps: Mask, partners: Integers) -> tuple[Mask, Mask]:
     """Whether a gap has moved; and the query's characters beside such a gap, or beside a spare character."""
-    follows = np.pad((partners[:, 1:] >= 0) & (partners[:, :-1] >= 0), ((0, 0), (1, 0)))
-    own, theirs = gaps & follows, np.take_along_axis(other_gaps, partners, axis=1) & follows
+    before, after = partners[:, :-1], partners[:, 1:]
+    follows = (before >= 0) & (after >= 0)
+    own, theirs = gaps[1:] & follows, other_gaps[np.arange(len(partners))[:, None], after] & follows
     is_moved = np.asarray((own & ~theirs).any(axis=1) & (theirs & ~own).any(axis=1))
-    is_odd = ((own != theirs) & is_moved[:, None]) | (follows & (np.diff(partners, prepend=0) > 1))
-    return is_moved, is_odd | np.roll(is_odd, -1, axis=1)
+    is_odd = ((own != theirs) & is_moved[:, None]) | (follows & (after - before > 1))
+    is_beside = np.zeros(partners.shape, bool)
+    is_beside[:, 1:] = is_odd
+    is_beside[:, :-1] |= is_odd
+    return is_moved, is_beside
 
 
 def _outside(paired: Mask) -> Mask:
@@ -93,11 +111,3 @@ def _outside(paired: Mask) -> Mask:
 
 def _weakest(sureness: Floats) -> Floats:
     return np.asarray(sureness.min(axis=-1, keepdims=True, initial=1, where=sureness > 0))
-
-
-def _is_mark(characters: Array) -> Mask:
-    return np.isin(characters["codes"][..., 0], MARKS)
-
-
-def _sureness(characters: Array) -> Floats:
-    return np.asarray(characters["probabilities"][..., 0], np.float32) ** 2

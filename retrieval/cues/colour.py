@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from retrieval.arrays import Array, Floats, Integers, unit
+from retrieval.arrays import Array, Floats, Integers, join_rows, median, unit
 from retrieval.choices import Stage
 from retrieval.cues.cue import Cue, Options, Search
 from retrieval.features.light import lift
@@ -24,7 +24,7 @@ _ROW = np.dtype([("histogram", "u1", _STRIPES * len(_LEVELS) ** 2)])
 def _describe(photo: Description) -> Array:
     """Lightness is left out and the median colour taken for grey, since both change from day to night."""
     chroma = cv2.cvtColor(lift(resize(photo.thumbnail, _SIDE, _SIDE)), cv2.COLOR_RGB2LAB)[..., 1:]
-    chroma = np.tanh((chroma - np.median(chroma, axis=(0, 1))).astype(np.float32) / _VIVID)
+    chroma = np.tanh((chroma - median(chroma.reshape(-1, 2).T.astype(np.float32))) / _VIVID)
     votes = np.exp(-8 * (chroma[..., None] - _LEVELS) ** 2)
     votes /= votes.sum(axis=-1, keepdims=True)
     # The vehicle is in the middle, and the road at the sides.
@@ -39,14 +39,14 @@ COLOURS = Table("colours", _ROW, _describe)
 
 
 def _usual(segment: Segment) -> Floats:
-    rows = [segment.photo(photo).rows(COLOURS) for photo in range(min(len(segment), _SAMPLE))]
-    return np.asarray(np.concatenate(rows)["histogram"].mean(axis=0))
+    rows = [segment.rows(photo, COLOURS) for photo in range(min(len(segment), _SAMPLE))]
+    return np.asarray(join_rows(rows)["histogram"].mean(axis=0))
 
 
 def _score(search: Search, photos: Integers, options: Options) -> Floats:
     """The cosine of the two photos' departures from the gallery's usual colours."""
     usual = search.index.segments[0].cached(_usual)
-    others = np.concatenate([search.index.photo(photo).rows(COLOURS) for photo in photos.tolist()])
+    others = join_rows(search.index.rows(COLOURS, photos.tolist()))
     return np.asarray(
         unit(others["histogram"] - usual) @ unit(search.query.rows(COLOURS)["histogram"][0] - usual)
     )

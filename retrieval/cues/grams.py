@@ -6,7 +6,6 @@ from retrieval.arrays import Array
 from retrieval.reading.readings import Reading, fold
 
 GRAM = np.dtype([("key", "<u2"), ("count", "<f2"), ("plate", "u1")])
-KEYS = 1 << 16
 
 # Each kind of gram: its characters' offsets, and its weight. Skip-grams survive a misread character.
 _KINDS = (((0,), 0.6), ((0, 1), 1.0), ((0, 2), 0.8), ((0, 3), 0.5), ((0, 1, 2), 0.8))

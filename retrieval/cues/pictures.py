@@ -7,12 +7,12 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from retrieval.arrays import Array, Floats, Integers, Mask, Pixels
+from retrieval.arrays import Array, Floats, Integers, Mask, Pixels, median
 from retrieval.cues.cue import Search
 from retrieval.cues.gallery_plates import GalleryPlates
 from retrieval.features.hog import hog
 from retrieval.features.regions import extent, frame, grow
-from retrieval.features.registration import SHARP, PictureKind, Registration
+from retrieval.features.registration import SHARP, PictureKind, Prepared, Registration
 from retrieval.features.texture import binary_patterns
 from retrieval.index.describe import PLATE_MARGIN
 from retrieval.index.description import Description
@@ -26,7 +26,8 @@ _PLATE = PictureKind(80, 32, across=(-8, -4, 0, 4, 8), down=(-4, 0, 4))
 _PHOTO = PictureKind(48, 48, across=(-6, -3, 0, 3, 6), down=(-6, -3, 0, 3, 6))
 _WHOLE = (0.07, 0.16, 0.93, 0.84)  # the part of a picture that holds a plate's text, and not its rim
 _NOISE = 0.03  # even two views of one sharp glyph are this far from equal
-_KEPT = 800  # prepared pictures: 8 MB
+_KEPT = 800  # prepared pictures: 10 MB
+_registration = lru_cache(4)(Registration)  # each takes 1 MB, and an evaluation holds many comparisons
 _BOXES = np.dtype([("boxes", "u1", (LONGEST, 4))])
 
 
@@ -65,7 +66,7 @@ class PictureComparison:
     ) -> None:
         """`boxes` are (count, 4) parts to compare on their own. Gallery pictures are blurred by `blur`."""
         self.boxes, self._index, self._blur = boxes, index, blur
-        self._registration = Registration(kind, kind.prepare(picture))
+        self._kind, self._reference = kind, kind.prepare(picture)
         self._cells = (kind.height // CELL, kind.width // CELL)
         self._windows = _coverage(np.vstack([_WHOLE, boxes]), self._cells)
         self._known: dict[int, Floats] = {}
@@ -78,16 +79,20 @@ class PictureComparison:
 
     def aligned(self, number: int) -> tuple[Floats, Floats]:
         """The query's picture and a gallery picture laid over it, as HOG and LBP see them."""
-        return self._registration.reference, self._align([number])[0][0]
+        return self._reference.pixels, self._align([number])[0][0]
 
     def overlay(self, number: int) -> Pixels:
         """A gallery picture in its own colours, laid over the query's."""
         segment, photo, plate = self._locate(number)
         return self._registration.overlay(_picture(segment.photo(photo), plate), self._blur)
 
+    @property
+    def _registration(self) -> Registration:
+        return _registration(self._kind, self._reference)
+
     def _locate(self, number: int) -> tuple[Segment, int, int | None]:
         """A picture's segment, its photo's number there, and which of that photo's plates it is."""
-        is_plate = self._registration.kind is _PLATE
+        is_plate = self._kind is _PLATE
         photo, plate = self._index.cached(GalleryPlates).place(number) if is_plate else (number, None)
         return *self._index.locate(photo), plate
 
@@ -99,7 +104,7 @@ class PictureComparison:
 
     def _measure(self, numbers: list[int]) -> Floats:
         """(count, windows, 3) HOG's and LBP's similarities, and the shortfall."""
-        (others, warps), reference = self._align(numbers), self._registration.reference
+        (others, warps), reference = self._align(numbers), self._reference.pixels
         # Fine glyphs suffer more from any blur or offset. The query's own, so degraded, shows by how much.
         degraded = cv2.blur(reference, (2, 2))
         values = self._similarities(np.concatenate([reference[None], degraded[None], others]))
@@ -107,14 +112,14 @@ class PictureComparison:
         shortfalls = np.zeros(values[1:].shape[:2])
         if len(self.boxes):
             distances = distances[1:] - distances[0]
-            excess = np.maximum(distances - np.median(distances, axis=1, keepdims=True), 0)
+            excess = np.maximum(distances - median(distances)[:, None], 0)
             shortfalls[:, 1:] = excess * self._is_in_view(warps)
         return np.dstack([values[1:], shortfalls])
 
     def _is_in_view(self, warps: Floats) -> Mask:
         """(count, boxes) whether a box lies within the other picture, which may have been cut short."""
-        size = np.array(self._registration.reference.shape[::-1])
-        corners = np.insert(self.boxes.reshape(-1, 2) * size, 2, 1, axis=1) @ warps.mT
+        size = np.array(self._reference.pixels.shape[::-1])
+        corners = self.boxes.reshape(-1, 2) * size @ warps.mT[:, :2] + warps.mT[:, 2:]
         is_inside = (np.abs(corners[..., :2] / corners[..., 2:] - size / 2) <= size / 2 + 1).all(axis=2)
         return np.asarray(is_inside.reshape(len(warps), -1, 2).all(axis=2))
 
@@ -153,11 +158,11 @@ def _picture(photo: Description, plate: int | None) -> Pixels:
     return photo.thumbnail if plate is None else photo.plate_pictures[plate]
 
 
-def _prepared(segment: Segment) -> Callable[..., Floats]:
+def _prepared(segment: Segment) -> Callable[..., Prepared]:
     """Decoding and preparing a picture takes as long as comparing it, so the latest are kept."""
 
     @lru_cache(_KEPT)
-    def prepare(photo: int, plate: int | None, blur: float) -> Floats:
+    def prepare(photo: int, plate: int | None, blur: float) -> Prepared:
         return (_PHOTO if plate is None else _PLATE).prepare(_picture(segment.photo(photo), plate), blur)
 
     return prepare

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from retrieval.arrays import Array, Floats, Integers, Pixels, unit
+from retrieval.arrays import Array, Floats, Integers, Pixels, join_rows, unit
 from retrieval.choices import Region
 from retrieval.cues.cue import Options, Pair, Search
 from retrieval.cues.pictures import BOXES, CELL, photo_comparison, plate_comparison
@@ -40,9 +40,7 @@ class TextureComparison:
 
     def score(self, search: Search, photos: Integers, options: Options) -> Floats:
         if options.region is Region.PHOTO:
-            others = np.concatenate(
-                [search.index.photo(photo).rows(self._table) for photo in photos.tolist()]
-            )
+            others = join_rows(search.index.rows(self._table, photos.tolist()))
             return np.asarray(unit(others[self._name]) @ unit(search.query.rows(self._table)[self._name][0]))
         trust, scores = picture_trust(search), np.zeros(len(photos))
         if trust > 0:

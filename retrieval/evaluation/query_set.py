@@ -13,6 +13,7 @@ from retrieval.evaluation.report import Evaluation, Scores
 from retrieval.search.scorer import Scorer
 from retrieval.search.stages import rank
 from retrieval.settings import Settings
+from retrieval.workers import one_thread_each
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +39,8 @@ class QuerySet:
         self._right = (gallery_labels == self.labels[:, None]) & self._scorer.candidates
 
     def evaluate(self, settings: Settings) -> Evaluation:
-        stages = rank(self._scorer, settings).stages
+        with one_thread_each():
+            stages = rank(self._scorer, settings).stages
         scores = {
             stage: Scores.of(self._hits(scored.order), settings.results) for stage, scored in stages.items()
         }

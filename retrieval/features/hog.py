@@ -1,6 +1,8 @@
 """Histograms of oriented gradients (HOG), of many grey pictures at once."""
 
+from collections.abc import Iterator
 from functools import cache
+from itertools import product
 
 import numpy as np
 
@@ -17,16 +19,30 @@ def hog(pictures: Array, cells: tuple[int, int]) -> Floats:
 
     Each gradient is split between its two nearest directions, then pooled with overlapping Gaussians.
     """
-    pixels = pictures.astype(np.float32)
-    (smooth_y, derive_y, pool_y), (smooth_x, derive_x, pool_x) = map(_filters, pixels.shape[1:], cells)
-    across, down = smooth_y @ pixels @ derive_x.T, derive_y @ pixels @ smooth_x.T
-    wide, tall = np.abs(across), np.abs(down)
-    straight, diagonal = np.abs(wide - tall), np.minimum(wide, tall) * np.float32(2**0.5)
-    level, upright = straight * (wide > tall), straight * (wide <= tall)
-    right, below = across > 0, down > 0
-    planes = [level * right, level * ~right, upright * below, upright * ~below]
-    planes += [diagonal * (side & half) for side in (right, ~right) for half in (below, ~below)]
-    return np.stack([pool_y @ plane @ pool_x.T for plane in planes], axis=1)
+    count, height, width = pictures.shape
+    (smooth_y, derive_y, pool_y), (smooth_x, derive_x, pool_x) = map(_filters, (height, width), cells)
+    # With the pictures side by side, each filter is one matrix product.
+    pixels = np.ascontiguousarray(pictures.swapaxes(0, 1), np.float32).reshape(height, -1)
+    across, down = (
+        ((along_y @ pixels).reshape(-1, width) @ along_x.T).reshape(height, -1)
+        for along_y, along_x in ((smooth_y, derive_x), (derive_y, smooth_x))
+    )
+    pooled = np.array([pool_y @ plane for plane in _by_direction(across, down)])
+    pooled[DIRECTIONS // 2 :] *= 2**0.5
+    histograms = (pooled.reshape(-1, width) @ pool_x.T).reshape(DIRECTIONS, cells[0], count, cells[1])
+    return np.ascontiguousarray(histograms.transpose(2, 0, 1, 3))
+
+
+def _by_direction(across: Floats, down: Floats) -> Iterator[Floats]:
+    """Each gradient's part along each direction. That of a diagonal is its length along one axis."""
+    zero = np.zeros_like(across)
+    right, below = np.maximum(across, zero), np.maximum(down, zero)
+    left, above = right - across, below - down
+    wide, tall = right + left, below + above
+    for part, other in ((right, tall), (left, tall), (below, wide), (above, wide)):
+        yield np.maximum(part - other, zero)
+    for side, half in product((right, left), (below, above)):
+        yield np.minimum(side, half)
 
 
 @cache

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from retrieval.arrays import Pixels
+from retrieval.arrays import Pixels, median
 
 _TARGET_BRIGHTNESS = 0.4
 _STRONGEST_GAMMA = 0.4
@@ -38,7 +38,7 @@ def ink_on_light(grey: Pixels) -> Pixels:
     """Invert a line of light text on a dark ground. Ink is the minority: it pulls the mean off the median."""
     height, width = grey.shape
     middle = grey[height // 3 : -height // 3, width // 5 : -width // 5]
-    return 255 - grey if np.median(middle) < middle.mean() else grey
+    return 255 - grey if median(middle.ravel().astype(np.float32)) < middle.mean() else grey
 
 
 def _level_range(pixels: Pixels) -> tuple[float, float]:

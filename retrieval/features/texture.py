@@ -1,10 +1,11 @@
 """HOG and LBP of a whole photo, LBP of aligned plates, and pictures of what each sees."""
 
+from itertools import product
+
 import cv2
 import numpy as np
-from skimage.feature import local_binary_pattern
 
-from retrieval.arrays import Array, Floats, Mask, Pixels
+from retrieval.arrays import Array, Floats, Pixels
 from retrieval.features.hog import DIRECTIONS, hog
 from retrieval.features.light import stretch
 from retrieval.photos import resize, to_grey
@@ -34,6 +35,8 @@ def photo_hog(grey: Pixels) -> Pixels:
 
 def photo_lbp(grey: Pixels) -> Pixels:
     """(LBP_LENGTH,) a histogram for each cell of a grid, square-rooted so that flat areas do not dominate."""
+    from skimage.feature import local_binary_pattern  # slow to import; a default search does not need it
+
     patterns = local_binary_pattern(grey, _LBP_POINTS, _LBP_RADIUS, "uniform").astype(int)
     rows, columns = np.indices(grey.shape) * _LBP_CELLS // _SIDE
     bins = (rows * _LBP_CELLS + columns) * _PATTERNS + patterns
@@ -42,14 +45,19 @@ def photo_lbp(grey: Pixels) -> Pixels:
 
 def binary_patterns(pictures: Array) -> Pixels:
     """(n, height, width) one bit for each of a pixel's eight neighbours: whether that is brighter."""
-    reach, (height, width) = _LBP_RADIUS, pictures.shape[1:]
-    padded = np.pad(pictures, ((0, 0), (reach, reach), (reach, reach)), "edge")
-    patterns = np.zeros(pictures.shape, np.uint8)
-    for top, left in np.ndindex(3, 3):
-        if (top, left) != (1, 1):
-            brighter: Mask = padded[:, top * reach :, left * reach :][:, :height, :width] > pictures
-            patterns += patterns + brighter
-    return patterns
+    reach, (count, height, width) = _LBP_RADIUS, pictures.shape
+    rows = np.arange(-reach, height + reach).clip(0, height - 1)
+    padded = cv2.copyMakeBorder(
+        pictures[:, rows].reshape(-1, width), 0, 0, reach, reach, cv2.BORDER_REPLICATE
+    )
+    # In one flat run, a neighbour lies at a fixed offset, and NumPy compares such runs fastest.
+    flat, stride = padded.ravel(), padded.shape[1]
+    margin, patterns = reach * (stride + 1), np.zeros(padded.size, np.uint8)
+    centres, bits = flat[margin:-margin], patterns[margin:-margin]
+    for down, across in product((-reach, 0, reach), repeat=2):
+        if down or across:
+            bits += bits + (flat[margin + down * stride + across :][: len(centres)] > centres).view(np.uint8)
+    return patterns.reshape(count, -1, stride)[:, reach:-reach, reach:-reach]
 
 
 def draw_hog(grey: Array, cell: int) -> Pixels:

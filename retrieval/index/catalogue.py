@@ -68,6 +68,12 @@ class Catalogue:
             File(path, offset=offset).name for path, offset in zip(paths, self.facts("offset"), strict=True)
         ]
 
+    @cached_property
+    def copies(self) -> dict[int, list[str]]:
+        """The paths of the byte copies, for each photo that has any."""
+        photos = np.flatnonzero(np.diff(self._starts) > 1).tolist()
+        return {photo: [file.path for file in self[photo][1:]] for photo in photos}
+
     def facts(self, fact: str) -> list[Any]:
         """One of `File`'s fields for each photo: its own file's, or else that of the first copy with one."""
         if fact not in self.columns:

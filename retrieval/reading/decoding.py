@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from retrieval.arrays import Floats, Integers, Mask
-from retrieval.reading.formats import ALPHABET, MARKS, TWINS, Formats
+from retrieval.reading.formats import ALPHABET, TWINS, Formats, are_marks
 from retrieval.reading.readings import LONGEST, UNREAD, Reading
 
 _MOST_UNDECIDED = 4  # places that are tried both with and without a character; each doubles the work
@@ -56,10 +56,10 @@ class Posterior:
         """The likeliest text. `others`, (places,), says which glyph the alphabet's last symbol is."""
         characters = Reading.weigh(ALPHABET, self.marginals[self.best]).naming(others[self.best]).characters
         codes, probabilities = characters["codes"], characters["probabilities"]
-        least = np.where(np.isin(codes[:, 0], MARKS), _LEAST_MARK, _LEAST_READ)
+        least = np.where(are_marks(codes[:, 0]), _LEAST_MARK, _LEAST_READ)
         is_faint = (probabilities[:, 0] < least) & (codes[:, 0] != UNREAD)
         for values, unread in ((codes, UNREAD), (probabilities, 0)):  # the guesses stay as alternatives
-            values[is_faint] = np.insert(values[is_faint, :-1], 0, unread, axis=1)
+            values[is_faint, 1:], values[is_faint, 0] = values[is_faint, :-1], unread
         return Reading(characters)
 
 

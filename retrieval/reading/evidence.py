@@ -49,7 +49,7 @@ class PlaceEvidence:
         symbols = np.log(seen + _TWIN_SHARE * twins + _OTHER_SHARE * seen[:, -1:] * _IS_MARK + _LEAST_SYMBOL)
         blanks = np.log(np.maximum(1 - seen.sum(axis=1), _LEAST_BLANK))
         boxes = np.array([place.box for place in places])
-        scores = np.append(scores, scores.mean() if len(scores) else _NO_SCORE).clip(0.01, 0.99)
+        scores = np.array([*scores, scores.mean() if len(scores) else _NO_SCORE]).clip(0.01, 0.99)
         logits = np.log(scores / (1 - scores))
         classes = np.vstack([classes, np.ones(classes.shape[1])])[boxes][:, _CLASS_OF]
         classes = np.log(classes + classes @ TWINS * (boxes >= 0)[:, None] + _LEAST_CLASS)

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from retrieval.arrays import Floats, Integers
+from retrieval.arrays import Floats, Integers, Mask
 from retrieval.reading.readings import ACCENTED, UNREAD, fold
 
 Shape = tuple[str, ...]
@@ -100,6 +100,11 @@ def expand(pattern: str, letters: str = "A-Z") -> list[Shape]:
         counts = range(int(least or 1), int(most or least or 1) + 1)
         parts.append([shape * count for shape in once for count in counts])
     return [sum(shapes, ()) for shapes in product(*parts)]
+
+
+def are_marks(codes: Integers) -> Mask:
+    """Whether each code point is one of MARKS. `np.isin` takes ten times as long on a plate's few."""
+    return np.asarray((codes[..., None] == MARKS).any(axis=-1))
 
 
 def may_lack_mark(text: str) -> bool:

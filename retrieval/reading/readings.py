@@ -130,7 +130,7 @@ def agreement(first: Array, others: Array) -> Floats:
     np.add.at(table, (places.reshape(vectors.shape), np.arange(len(first))[:, None]), vectors)
     codes = fold(others["codes"])
     rows = np.searchsorted(symbols, codes)
-    rows[np.pad(symbols, (0, 1))[rows] != codes] = len(symbols)
+    rows[symbols.take(rows, mode="clip") != codes] = len(symbols)
     return np.asarray(np.einsum("njai,nja->nij", table[rows], other_vectors))
 
 

@@ -123,32 +123,32 @@ class _Facts:
         )
         shares = _by_photo({cue: share[0] for cue, share in scored.shares.items()}, photos)
         times, cameras, offsets = map(self.index.facts, ("time", "camera", "offset"))
+        copies = self.index.catalogues[0].copies  # photos that are held in memory have none
         cues = cache(partial(self.cue_scores, photos))
+        scores, moves = _rounded(scored.scores[0, photos]), (earlier[photos] - places).tolist()
+        matches, likely = self.matches[photos].tolist(), self.likely[photos].tolist()
+        probabilities = None if self.probabilities is None else _rounded(self.probabilities[photos])
         return [
             Result(
                 rank=place + 1,
                 path=self.index.paths[photo],
-                score=round(float(scored.scores[0, photo]), _DIGITS),
-                match=bool(self.matches[photo]),
-                likely=bool(self.likely[photo]),
-                probability=None
-                if self.probabilities is None
-                else round(float(self.probabilities[photo]), _DIGITS),
-                plate=plate,
+                score=scores[row],
+                match=matches[row],
+                likely=likely[row],
+                probability=probabilities[row] if probabilities else None,
+                plate=plates[row],
                 label=self.labels.values[photo],
                 time=times[photo],
                 camera=cameras[photo],
                 video=None if offsets[photo] is None else self.index.files(photo)[0].path,
                 offset=offsets[photo],
-                moved=int(earlier[photo]) - place,
+                moved=moves[row],
                 shares=unweighted | shares[row],
-                copies=[file.path for file in self.index.files(photo)[1:]],
+                copies=list(copies.get(photo, ())),
                 photo=photo,
                 _cues=partial(lambda row: cues()[row], row),
             )
-            for row, (place, photo, plate) in enumerate(
-                zip(places.tolist(), photos.tolist(), plates, strict=True)
-            )
+            for row, (place, photo) in enumerate(zip(places.tolist(), photos.tolist(), strict=True))
         ]
 
 
@@ -157,12 +157,16 @@ def _cue_scores(scorer: Scorer, settings: Settings, shortlist: Integers, photos:
     scores: CueScores = [{} for _ in photos]
     for cue in CUES:
         rows = np.flatnonzero(np.isin(photos, shortlist) | (cue.stage is Stage.INITIAL))
-        values = scorer.scores(cue, settings, photos[None, rows])[0].astype(float).round(_DIGITS)
-        for row, value in zip(rows.tolist(), values.tolist(), strict=True):
+        values = scorer.scores(cue, settings, photos[None, rows])[0]
+        for row, value in zip(rows.tolist(), _rounded(values), strict=True):
             scores[row][cue.name] = value
     return scores
 
 
 def _by_photo(columns: dict[str, Floats], photos: Integers) -> CueScores:
-    values = {name: column[photos].astype(float).round(_DIGITS).tolist() for name, column in columns.items()}
-    return [{name: column[row] for name, column in values.items()} for row in range(len(photos))]
+    rows = zip(*(_rounded(column[photos]) for column in columns.values()), strict=True)
+    return [dict(zip(columns, row, strict=True)) for row in rows] if columns else [{} for _ in photos]
+
+
+def _rounded(values: Floats) -> list[float]:
+    return list(values.astype(float).round(_DIGITS).tolist())

@@ -63,24 +63,21 @@ class Evidence:
 
 def gather(scorer: Scorer, groups: Groups) -> list[Evidence]:
     """The evidence for each of the scorer's searches."""
-    scores = sum(
-        weight * scorer.scores(cue, DEFAULT) for cue, weight in DEFAULT.weights(Stage.INITIAL).items()
-    )
-    scores = np.where(scorer.candidates, scores, -np.inf)
-    photos = np.array(
-        [_examined(search, groups, row) for search, row in zip(scorer.searches, scores, strict=True)]
-    )
+    photos = scorer.cached(examined_photos, groups)
     vehicles = np.stack([scorer.scores(cue, DEFAULT, photos) for cue in _VEHICLE_CUES], axis=2)
-    found = []
-    for search, some, looks, everyone in zip(
-        scorer.searches, photos, vehicles, scorer.scores(appearance.CUE, DEFAULT), strict=True
-    ):
-        found.append(
-            _by_candidate(
-                search, groups, some[search.candidates[some]], looks[search.candidates[some]], everyone
-            )
-        )
-    return found
+    rows = zip(scorer.searches, photos, vehicles, scorer.scores(appearance.CUE, DEFAULT), strict=True)
+    return [
+        _by_candidate(search, groups, some[search.candidates[some]], looks[search.candidates[some]], everyone)
+        for search, some, looks, everyone in rows
+    ]
+
+
+def examined_photos(scorer: Scorer, groups: Groups) -> Integers:
+    """(searches, count) the photos that `gather` compares each query with."""
+    weights = DEFAULT.weights(Stage.INITIAL).items()
+    scores = sum(weight * scorer.scores(cue, DEFAULT) for cue, weight in weights)
+    rows = zip(scorer.searches, np.where(scorer.candidates, scores, -np.inf), strict=True)
+    return np.array([_examined(search, groups, row) for search, row in rows])
 
 
 def _examined(search: Search, groups: Groups, scores: Floats) -> Integers:
@@ -88,7 +85,8 @@ def _examined(search: Search, groups: Groups, scores: Floats) -> Integers:
     head = np.argpartition(-scores, min(_CONSIDERED, len(scores) - 1))[:_CONSIDERED]
     head = head[np.lexsort((head, -scores[head]))]
     keys = _keys(groups, head, counterparts(search, head))
-    earlier = np.tril(keys[:, None] == keys, -1).sum(axis=1)
+    order, earlier = np.argsort(keys, kind="stable"), np.empty(len(keys), int)
+    earlier[order] = np.arange(len(keys)) - np.searchsorted(keys[order], keys[order])
     return np.asarray(head[np.argsort(earlier >= _OF_ONE_GROUP, kind="stable")[:_EXAMINED]])
 
 
@@ -119,7 +117,7 @@ def _by_candidate(
     for row, key in zip(best, keys.tolist(), strict=True):
         members = owners[groups.members(key)] if key >= 0 else photos[:0]
         second = np.sort(appearances[members[search.candidates[members]]])[-2:-1]
-        row["second_appearance"] = np.clip(second.min(initial=1), 0, row["appearance"])
+        row["second_appearance"] = min(max(min(second, default=1), 0), row["appearance"])
     return Evidence(np.maximum(keys, -1), photos[firsts], groups.texts_of(plates[firsts]), best)
 
 

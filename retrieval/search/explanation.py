@@ -38,7 +38,7 @@ class Explanation:
 def explain(search: Search, preview: Pixels, photo: int, options: Options) -> Explanation:
     photos = (preview, search.index.photo(photo).thumbnail)
     sides = np.array([max(picture.shape[:2]) for picture in photos])
-    keypoints = geometry.verify_photo(search, photo).pairs * sides[:, None] / GRID
+    keypoints = geometry.verify_photos(search, [photo])[0].pairs * sides[:, None] / GRID
     pictures = {cue.name: cue.draw(search, photo, options) for cue in CUES if cue.draw}
     (plate,) = counterparts(search, np.array([photo])).tolist()
     if search.plate is None or plate < 0:
@@ -54,7 +54,7 @@ def _align(search: Search, own: int, plate: int) -> list[AlignedCharacter]:
         search.query.plates[own].reading,
     )
     text, pictures = compare(reading, gallery.rows(np.array([plate]))), glyphs.compare(np.array([plate]))
-    theirs, aligned, done = gallery.texts[plate], [], 0
+    theirs, aligned, done = str(gallery.spellings[plate]), [], 0
     for place, partner in enumerate(text.partners[0].tolist()):
         if partner >= 0:
             aligned += [AlignedCharacter("", skipped, 0) for skipped in theirs[done:partner]]

@@ -42,8 +42,9 @@ class Result:
         return self._cues()
 
     def to_dict(self) -> dict[str, Any]:
-        shown = {name: value for name, value in vars(self).items() if name not in ("photo", "_cues")}
-        return shown | {"cues": self.cues}
+        shown = vars(self) | {"cues": self.cues}
+        del shown["photo"], shown["_cues"]
+        return shown
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,6 +17,8 @@ class Scorer(Caching):
         self.searches, self.index = searches, searches[0].index
         self.candidates = np.stack([search.candidates for search in searches])
         self._photos = np.arange(len(self.index))
+        self.expected: Integers = np.zeros((len(searches), 0), int)
+        """Photos that will be asked for later. They join a cue's next batch, as each batch takes time."""
 
     def scores(self, cue: Cue, options: Options, photos: Integers | None = None) -> Floats:
         """A cue's scores of (searches, count) photos, or of the whole gallery."""
@@ -26,10 +28,10 @@ class Scorer(Caching):
                 scores[row] = cue.score(self.searches[row], self._photos, options)
                 known[row] = True
             return scores
-        rows = np.arange(len(photos))[:, None]
+        rows, expected = np.arange(len(photos))[:, None], self.expected
         missing = ~known[rows, photos]
         for row in np.flatnonzero(missing.any(axis=1)).tolist():
-            some = photos[row, missing[row]]
+            some = np.union1d(photos[row, missing[row]], expected[row, ~known[row, expected[row]]])
             scores[row, some] = cue.score(self.searches[row], some, options)
             known[row, some] = True
         return scores[rows, photos]

@@ -3,10 +3,15 @@
 import numpy as np
 import pytest
 
-from retrieval.cues.geometry import verify
+from retrieval.cues import geometry
 from retrieval.features.encodings import ASMK
 
 WORDS = 40
+
+
+def verify(query, photo, weights):
+    """Between two other photos, which must not sway it."""
+    return geometry.verify(query, [keypoints(8), photo, keypoints(9)[:0]], weights)[1]
 
 
 def keypoints(seed):

@@ -30,8 +30,8 @@ def test_a_miscut_view_is_laid_over_its_plate_and_another_plate_is_not(seed, lig
     reference = FRAME.prepare(crop(PLATES[0]))
     views = [FRAME.prepare(light(miscut(crop(plate), seed))) for plate in (PLATES[0], PLATES[2])]
     (same, other), _ = Registration(FRAME, reference).align(views)
-    assert correlation(reference, same) > 0.9 > abs(correlation(reference, views[0]))
-    assert correlation(reference, other) < 0.75
+    assert correlation(reference.pixels, same) > 0.9 > abs(correlation(reference.pixels, views[0].pixels))
+    assert correlation(reference.pixels, other) < 0.75
 
 
 def test_blank_and_noisy_pictures_give_finite_results():
