@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any
 
 import typer
@@ -82,19 +83,29 @@ def answer_all(
     answers: Callable[[str], Iterable[Record]],
     show: Callable[[Record], None],
     as_json: bool,
+    at_once: bool = False,
 ) -> None:
-    """Print `{"query": ..., **answer}` for each answer. A query that fails does not stop the others."""
-    failed = False
-    for query in queries:
+    """Print `{"query": ..., **answer}` for each answer. A query that fails does not stop the others.
+
+    With `at_once`, each core works on a query of its own. The order stays the same.
+    """
+    from retrieval.workers import in_parallel
+
+    def records(query: str) -> Iterator[Record]:
         try:
-            for answer in answers(query):
-                (print_json if as_json else show)({"query": query, **answer})
+            yield from ({"query": query, **answer} for answer in answers(query))
         except PlateSearchError as error:
-            failed = True
-            if as_json:
-                print_json({"query": query, "error": str(error)})
-            else:
-                print_problem(str(error))
+            yield {"query": query, "error": str(error)}
+
+    failed, each = False, map(records, queries)
+    for record in chain.from_iterable(in_parallel(list, each) if at_once else each):
+        failed |= "error" in record
+        if as_json:
+            print_json(record)
+        elif "error" in record:
+            print_problem(record["error"])
+        else:
+            show(record)
     if failed:
         raise typer.Exit(1)
 

@@ -14,6 +14,13 @@ def files_in(arguments: list[str]) -> list[str]:
     return [file for argument in arguments for file in _files_of(argument)]
 
 
+def are_photos(files: list[str]) -> bool:
+    """Whether these are several photos, which are best taken at once. A video fills every core by itself."""
+    from retrieval.videos import is_video
+
+    return len(files) > 1 and not any(map(is_video, files))
+
+
 def typed_plates(texts: list[str], file: Path | None) -> list[str]:
     from retrieval.sightings.lists import MAX_LIST_BYTES, plates_in, split_plates
 

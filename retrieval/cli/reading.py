@@ -10,7 +10,7 @@ import typer
 import retrieval
 from retrieval.cli import options
 from retrieval.cli.output import Record, answer_all, print_line, print_table, progress_bar
-from retrieval.cli.queries import files_in
+from retrieval.cli.queries import are_photos, files_in
 
 if TYPE_CHECKING:
     from retrieval.reading import PlateReader
@@ -26,7 +26,8 @@ def read(
     """Read the plates in photos, best first, or in videos, as they come into view."""
     from retrieval.reading import choose_reader
 
-    answer_all(files_in(photos), partial(_answers, choose_reader(models=models)), _show_plates, as_json)
+    files, answers = files_in(photos), partial(_answers, choose_reader(models=models))
+    answer_all(files, answers, _show_plates, as_json, at_once=are_photos(files))
 
 
 def _answers(reader: "PlateReader", file: str) -> Iterator[Record]:

@@ -17,7 +17,7 @@ from retrieval.cli.output import (
     print_table,
     spoken_time,
 )
-from retrieval.cli.queries import files_in, typed_plates
+from retrieval.cli.queries import are_photos, files_in, typed_plates
 from retrieval.errors import SettingsError
 
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ def search(
             when = {"offset": query.seen.offset} if query.seen else {}
             yield when | query.search(settings, picked).to_dict(top, by_time)
 
-    answer_all(queries, answers, _show_answer, as_json)
+    answer_all(queries, answers, _show_answer, as_json, at_once=bool(photos) and are_photos(queries))
 
 
 def _queries_of(gallery: "Gallery", file: str, plate: int | None) -> "Iterator[tuple[Query, int | None]]":
