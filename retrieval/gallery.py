@@ -13,6 +13,7 @@ from retrieval.arrays import Mask
 from retrieval.choices import LabelSource, Stage
 from retrieval.cues import CUES
 from retrieval.cues.appearance import ASMK
+from retrieval.cues.colour import COLOURS
 from retrieval.errors import SettingsError
 from retrieval.evaluation.alterations import Alterations
 from retrieval.evaluation.made import PREVIEW_SIDE, StandIns, altered_copy, original
@@ -306,7 +307,7 @@ class Gallery:
         return Gallery(index, self.reader, self.labels, self._allowed)
 
     def _query(self, photo: Photo, reader: PlateReader, started: float, seen: Pass | None = None) -> Query:
-        description = describe_query(photo, reader, self.index.vocabularies, ahead=[ASMK])
+        description = describe_query(photo, reader, self.index.vocabularies, [ASMK], [COLOURS])
         preview, seconds = at_most(photo.pixels, PREVIEW_SIDE), time.perf_counter() - started
         return Query(description, preview, seconds, self.index, self.labels, self._allowed, seen)
 

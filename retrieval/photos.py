@@ -22,6 +22,8 @@ from retrieval.headers import FORMATS, MAX_PIXELS, Header, open_image
 
 MAX_BYTES = 200_000_000
 
+_LEAST_HALVED = 128  # halving is quick, but an odd side loses a pixel, which must not matter
+
 Level = TypeVar("Level", np.uint8, np.floating[Any])
 PhotoSource = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
 
@@ -69,18 +71,29 @@ def digest_of(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:32]
 
 
-def resize(pixels: NDArray[Level], width: int, height: int) -> NDArray[Level]:
-    """Resample without aliasing when shrinking, and smoothly when enlarging."""
-    shrinking = width * height < pixels.shape[0] * pixels.shape[1]
-    method = cv2.INTER_AREA if shrinking else cv2.INTER_CUBIC
-    return np.asarray(cv2.resize(pixels, (max(width, 1), max(height, 1)), interpolation=method), pixels.dtype)
+def resize(pixels: NDArray[Level], width: int, height: int, rough: bool = False) -> NDArray[Level]:
+    """Resample without aliasing when shrinking, and smoothly when enlarging.
+
+    A `rough` copy may alias a little, and is made several times faster.
+    """
+    size, reduced = (max(width, 1), max(height, 1)), np.asarray(pixels)
+    while all(
+        side >= max(2 * target, _LEAST_HALVED)
+        for side, target in zip(reduced.shape[1::-1], size, strict=True)
+    ):
+        reduced = np.asarray(cv2.resize(reduced, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+    if width * height >= reduced.shape[0] * reduced.shape[1]:
+        method = cv2.INTER_CUBIC
+    else:
+        method = cv2.INTER_LINEAR if rough and reduced.shape[1] < 2 * width else cv2.INTER_AREA
+    return np.asarray(cv2.resize(reduced, size, interpolation=method), pixels.dtype)
 
 
-def fit(pixels: Pixels, side: int) -> Pixels:
+def fit(pixels: Pixels, side: int, rough: bool = False) -> Pixels:
     """Scale up or down until the longer side is `side`."""
     height, width = pixels.shape[:2]
     scale = side / max(height, width)
-    return resize(pixels, round(width * scale), round(height * scale))
+    return resize(pixels, round(width * scale), round(height * scale), rough)
 
 
 def to_grey(pixels: Pixels) -> Pixels:

@@ -1,6 +1,7 @@
 """Describe photos from their pixels: the slow work, which depends on no setting."""
 
 from collections.abc import Iterable
+from operator import call
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from retrieval.index.description import Description
 from retrieval.index.tables import Table
 from retrieval.photos import Photo, fit
 from retrieval.reading import Plate, PlateReader
-from retrieval.workers import one_thread_each, side_jobs
+from retrieval.workers import one_thread_each, share_out
 
 THUMBNAIL_SIDE = 288
 PLATE_MARGIN = (0.12, 0.04)  # around a plate's picture, so that corners found too tight cut no character
@@ -21,29 +22,21 @@ _PLATE_PICTURE = (144, 48)
 
 def describe_photo(photo: Photo, reader: PlateReader) -> Description:
     """A gallery photo's description, as yet without vocabularies."""
-    description = Description()
-    _add_appearance(description, photo)
-    _add_plates(description, photo, reader)
-    return description
+    return _describe(Description(), photo, reader, (), ())
 
 
 def describe_query(
-    photo: Photo, reader: PlateReader, vocabularies: Vocabularies, ahead: Iterable[Table] = ()
+    photo: Photo,
+    reader: PlateReader,
+    vocabularies: Vocabularies,
+    of_keypoints: Iterable[Table] = (),
+    of_thumbnail: Iterable[Table] = (),
 ) -> Description:
-    """Read the plates on this thread, while another finds the keypoints and fills the tables in `ahead`."""
+    """A query's description. The tables of its keypoints and its thumbnail are filled while it is read."""
     description = Description()
     description.vocabularies, description.is_query = vocabularies, True
-
-    def add_appearance() -> None:
-        _add_appearance(description, photo)
-        for table in ahead:
-            description.rows(table)
-
     with one_thread_each():
-        appearance = side_jobs.submit(add_appearance)
-        _add_plates(description, photo, reader)
-        appearance.result()
-    return description
+        return _describe(description, photo, reader, of_keypoints, of_thumbnail)
 
 
 def as_draft(photo: Description, tables: Iterable[Table]) -> Description:
@@ -59,19 +52,34 @@ def at_full_size(plates: list[Plate], photo: Photo) -> list[Plate]:
     return [plate.scaled(scale) for plate in plates]
 
 
-def _add_appearance(description: Description, photo: Photo) -> None:
+def _describe(
+    description: Description,
+    photo: Photo,
+    reader: PlateReader,
+    of_keypoints: Iterable[Table],
+    of_thumbnail: Iterable[Table],
+) -> Description:
+    def add_keypoints() -> None:
+        description.keypoints = find_keypoints(photo.pixels)
+        for table in of_keypoints:
+            description.rows(table)
+
+    def add_thumbnail() -> None:
+        description.thumbnail = at_most(photo.pixels, THUMBNAIL_SIDE)
+        for table in of_thumbnail:
+            description.rows(table)
+
+    def add_plates() -> None:
+        plates = reader.read(photo.pixels)
+        description.plates = at_full_size(plates, photo)
+        description.plate_pictures = [
+            straighten(photo.pixels, plate.corners, _PLATE_PICTURE, PLATE_MARGIN) for plate in plates
+        ]
+
     description.digest, description.size = photo.digest, photo.size
-    description.thumbnail = at_most(photo.pixels, THUMBNAIL_SIDE)
-    description.keypoints = find_keypoints(photo.pixels)
-
-
-def _add_plates(description: Description, photo: Photo, reader: PlateReader) -> None:
-    plates = reader.read(photo.pixels)
-    description.plates = at_full_size(plates, photo)
-    description.plate_pictures = [
-        straighten(photo.pixels, plate.corners, _PLATE_PICTURE, PLATE_MARGIN) for plate in plates
-    ]
+    share_out(call, (add_keypoints, add_thumbnail, add_plates))
+    return description
 
 
 def at_most(pixels: Pixels, side: int) -> Pixels:
-    return pixels if max(pixels.shape[:2]) <= side else fit(pixels, side)
+    return pixels if max(pixels.shape[:2]) <= side else fit(pixels, side, rough=True)

@@ -7,6 +7,7 @@ judges it again and finds its characters.
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -14,25 +15,27 @@ import numpy as np
 from retrieval.arrays import Floats, Pixels
 from retrieval.features.regions import extent, overlap
 from retrieval.memory import reserved
-from retrieval.photos import fit
 from retrieval.reading.finds import SAME_PLATE, Location, distinct, lies_on_sure_plate
 from retrieval.reading.looks import close_corners, close_look, to_photo, wide_look
-from retrieval.reading.maps import Maps, logit, sigmoid
+from retrieval.reading.maps import Maps, logit, plate_peaks, sigmoid
 from retrieval.reading.networks import Network
 from retrieval.reading.plates import PLATE_LIKE
+from retrieval.workers import share_out
 
 __all__ = ["Location", "Locator"]
 
 MODEL = Path(__file__).with_name("locator.onnx")
+WIDE_MODEL = Path(__file__).with_name("locator-wide.onnx")  # its plate map alone, in 8 bits
 LEAST_PROBABILITY = 0.1
 
-# The network learnt plates of 15 to 220 pixels. The first side suits a photo that its plate fills.
-_SIDES = (128, 288)
-_LARGER_SIDE, _LARGEST_SIDE = 640, 1280
+# The network learnt plates of 15 to 220 pixels. The smallest side suits a photo that its plate fills.
+_SMALLEST_SIDE, _USUAL_SIDE, _LARGER_SIDE, _LARGEST_SIDE = 128, 288, 640, 1280
+_SMALL_PLATE = 0.3  # of the photo's longer side; a piece of a plate that fills the photo is larger
 _MOST_SHRINKING = 3  # a plate of 48 pixels, about the smallest that can be read, is then 16 wide
-_LEAST_CANDIDATE = logit(0.05)
-_LEAST_BESIDE_SURE = logit(0.8)  # once a plate is found, doubtful candidates are not worth their time
-_MOST_CANDIDATES = 12  # of one look
+_LEAST_CANDIDATE = logit(0.1)
+_LIKELY_CANDIDATE = logit(0.8)  # once a plate is found, less likely candidates are not worth their time
+_MOST_CANDIDATES, _MOST_DOUBTFUL = 12, 3  # of one look; a real plate is hardly ever behind three false ones
+_LEAST_CLOSE = logit(0.05)  # a close look that sees less of a plate does not know its corners either
 _SETTLED = 14  # pixels of a close look; corners that moved further are looked at again
 _MOST_CLOSE_LOOKS = 3
 _UPRIGHT = -1.5  # an inversion below this needs no look the other way up
@@ -40,24 +43,34 @@ _LEVEL_MARGIN = 5.0  # of inversion; few photos are upside down, so a level plat
 _BYTES_A_PIXEL = 100  # the input, the first layers and their reordered copies, in float32
 
 
+class _Candidate(NamedTuple):
+    """A place where a wide look sees a plate."""
+
+    logit: float
+    corners: Floats  # (4, 2) in the photo
+
+
 class Locator:
     """The plate locator. Threads can share one."""
 
-    def __init__(self, model: Path = MODEL) -> None:
-        self.network = Network(model)
+    def __init__(self, model: Path = MODEL, wide_model: Path = WIDE_MODEL) -> None:
+        self._full, self._wide = Network(model), Network(wide_model)
 
     @property
     def checksum(self) -> str:
-        return self.network.checksum
+        return self._full.checksum + self._wide.checksum
 
     def locate(self, pixels: Pixels) -> list[Location]:
         """The plates in (height, width, 3) RGB pixels, the likeliest first, down to LEAST_PROBABILITY."""
         longer = max(pixels.shape[:2])
-        found = self._search(pixels, _SIDES, [])
-        if longer > _MOST_SHRINKING * _SIDES[-1] or (longer > _SIDES[-1] and not _has_sure(found)):
-            found = self._search(pixels, (min(longer, _LARGER_SIDE),), found)
+        candidates = _candidates(self._wide, pixels, _USUAL_SIDE)
+        if _may_be_filled(longer, candidates):  # a look this small is quick even in full precision
+            candidates += _candidates(self._full, pixels, _SMALLEST_SIDE)
+        found = self._examine(pixels, candidates, [])
+        if longer > _MOST_SHRINKING * _USUAL_SIDE or (longer > _USUAL_SIDE and not _has_sure(found)):
+            found = self._examine(pixels, _candidates(self._wide, pixels, min(longer, _LARGER_SIDE)), found)
         if longer > _MOST_SHRINKING * _LARGER_SIDE and not _has_sure(found):
-            found = self._search(pixels, (_LARGEST_SIDE,), found)
+            found = self._examine(pixels, _candidates(self._wide, pixels, _LARGEST_SIDE), found)
         return [self._right_way_up(pixels, each) for each in found]
 
     def look_closely(self, pixels: Pixels, corners: Floats, prior: float | None = None) -> Location:
@@ -67,10 +80,10 @@ class Locator:
         """
         for _ in range(_MOST_CLOSE_LOOKS):
             look, transform = close_look(pixels, corners)
-            seen = self._run(look).central_plate()
+            seen = Maps(*_run(self._full, look)).central_plate()
             seen = seen._replace(corners=_not_inverted(seen.corners))
             expected = close_corners(np.divide(*extent(corners)))
-            if seen.logit < _LEAST_CANDIDATE or not _is_sound(moved := to_photo(seen.corners, transform)):
+            if seen.logit < _LEAST_CLOSE or not _is_sound(moved := to_photo(seen.corners, transform)):
                 break
             corners = moved
             if np.abs(seen.corners - expected).max() < _SETTLED:
@@ -85,18 +98,15 @@ class Locator:
             seen.inversion,
         )
 
-    def _search(self, pixels: Pixels, sides: tuple[int, ...], known: list[Location]) -> list[Location]:
-        """The known plates, and those that wide looks of these sides add."""
-        small = fit(pixels, max(sides))
-        candidates = [
-            each for side in sides for each in self._candidates(*wide_look(small, side, pixels.shape))
-        ]
-        found = list(known)
-        for score, corners in sorted(candidates, key=lambda candidate: -candidate[0]):
-            if score < _LEAST_BESIDE_SURE and _has_sure(found):
-                break
-            if not lies_on_sure_plate(corners, found):
-                found.append(self.look_closely(pixels, _not_inverted(corners), score))
+    def _examine(self, pixels: Pixels, candidates: list[_Candidate], known: list[Location]) -> list[Location]:
+        """The known plates, and the candidates that a close look bears out."""
+        found, ordered = list(known), sorted(candidates, key=lambda candidate: -candidate.logit)
+        for score, corners in ordered:
+            if score >= _LIKELY_CANDIDATE and not lies_on_sure_plate(corners, found):
+                found.append(self.look_closely(pixels, corners, score))
+        if not _has_sure(found):
+            doubtful = [each for each in ordered if each.logit < _LIKELY_CANDIDATE][:_MOST_DOUBTFUL]
+            found += share_out(lambda each: self.look_closely(pixels, each.corners, each.logit), doubtful)
         return distinct([each for each in found if each.probability >= LEAST_PROBABILITY])
 
     def _right_way_up(self, pixels: Pixels, first: Location) -> Location:
@@ -112,19 +122,27 @@ class Locator:
             return replace(second, other_way_up=first)
         return replace(first, other_way_up=second if evidence > -_LEVEL_MARGIN / 2 else None)
 
-    def _candidates(self, look: Pixels, transform: Floats) -> list[tuple[float, Floats]]:
-        """The logit and corners of each place where a wide look sees a plate."""
-        candidates: list[tuple[float, Floats]] = []
-        for score, seen in islice(self._run(look).plate_peaks(_LEAST_CANDIDATE), 4 * _MOST_CANDIDATES):
-            corners = to_photo(seen, transform)
-            if _is_sound(corners) and all(overlap(corners, other) <= SAME_PLATE for _, other in candidates):
-                candidates.append((score, corners))
-        return candidates[:_MOST_CANDIDATES]
 
-    def _run(self, look: Pixels) -> Maps:
-        with reserved(_BYTES_A_PIXEL * look[..., 0].size):
-            outputs = self.network.session.run(None, {"pixels": look[None]})
-        return Maps(*(output[0] for output in outputs))
+def _candidates(network: Network, pixels: Pixels, side: int) -> list[_Candidate]:
+    """What a wide look of this side proposes, the likeliest first."""
+    look, transform = wide_look(pixels, side)
+    candidates: list[_Candidate] = []
+    for score, seen in islice(plate_peaks(_run(network, look)[0], _LEAST_CANDIDATE), 4 * _MOST_CANDIDATES):
+        corners = to_photo(seen, transform)
+        if _is_sound(corners) and all(overlap(corners, other) <= SAME_PLATE for _, other in candidates):
+            candidates.append(_Candidate(score, _not_inverted(corners)))
+    return candidates[:_MOST_CANDIDATES]
+
+
+def _may_be_filled(longer: int, candidates: list[_Candidate]) -> bool:
+    """Whether a plate may fill the photo: it does not if the likely candidates are all small."""
+    sizes = [max(extent(each.corners)) for each in candidates if each.logit >= _LIKELY_CANDIDATE]
+    return not sizes or max(sizes) > _SMALL_PLATE * longer
+
+
+def _run(network: Network, look: Pixels) -> list[Floats]:
+    with reserved(_BYTES_A_PIXEL * look[..., 0].size):
+        return [output[0] for output in network.session.run(None, {"pixels": look[None]})]
 
 
 def _has_sure(found: list[Location]) -> bool:

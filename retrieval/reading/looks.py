@@ -12,12 +12,9 @@ CLOSE_SIZE = (192, 128)  # the width and height of a close look
 _STEP = 32  # the network takes sides that are multiples of this
 
 
-def wide_look(pixels: Pixels, side: int, shape: tuple[int, ...]) -> tuple[Pixels, Floats]:
-    """The whole photo with its longer side at `side`, padded, and the (3, 3) homography into that.
-
-    `pixels` may be a resized copy of the photo, whose own `shape` the homography starts from.
-    """
-    small = fit(pixels, side)
+def wide_look(pixels: Pixels, side: int) -> tuple[Pixels, Floats]:
+    """The whole photo with its longer side at `side`, padded, and the (3, 3) homography into that."""
+    small, shape = fit(pixels, side, rough=True), pixels.shape
     height, width = small.shape[:2]
     # The network never learnt from a picture smaller than a close look.
     across, down = max(-width % _STEP, CLOSE_SIZE[0] - width), max(-height % _STEP, CLOSE_SIZE[1] - height)

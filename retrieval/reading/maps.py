@@ -37,16 +37,12 @@ class Maps:
     characters: Floats  # (5, height / 4, width / 4)
     classes: Floats  # (38, height / 8, width / 8)
 
-    def plate_peaks(self, least: float) -> Iterator[tuple[float, Floats]]:
-        """The logit and the corners, (4, 2), at each peak with a logit of `least` or more, best first."""
-        return (self._plate_at(row, column) for row, column in _peaks(self.plates[0], least).tolist())
-
     def central_plate(self) -> CentralPlate:
         """The plate at the best cell of the picture's middle half, with the characters that lie on it."""
         top, left = (count // 4 for count in self.plates.shape[1:])
         middle = self.plates[0, top:-top, left:-left]
         row, column = divmod(int(middle.argmax()), middle.shape[1])
-        score, corners = self._plate_at(top + row, left + column)
+        score, corners = _plate_at(self.plates, top + row, left + column)
         boxes, scores, classes = self._characters()
         on_plate = [cv2.pointPolygonTest(corners, box.mean(axis=0).tolist(), False) > 0 for box in boxes]
         boxes, scores, classes = boxes[on_plate], scores[on_plate], classes[on_plate]
@@ -70,12 +66,6 @@ class Maps:
         corners = centres[kept, None] + sizes[kept, None] * _OUTWARD
         return corners, sigmoid(values[kept, 0]), self._classes_at(centres[kept])
 
-    def _plate_at(self, row: int, column: int) -> tuple[float, Floats]:
-        values = self.plates[:, row, column]
-        centre = (np.array([column, row]) + 0.5) * _PLATE_STRIDE
-        corners = np.roll(centre + values[1:9].reshape(4, 2), -int(values[9:].argmax()), axis=0)
-        return float(values[0]), corners.astype(np.float32)
-
     def _classes_at(self, centres: Floats) -> Floats:
         """Interpolated between the four nearest cells, as in training."""
         columns, rows = (
@@ -87,12 +77,24 @@ class Maps:
         return np.asarray(powers / powers.sum(axis=1, keepdims=True), np.float32)
 
 
+def plate_peaks(plates: Floats, least: float) -> Iterator[tuple[float, Floats]]:
+    """The logit and the corners, (4, 2), at each peak of a plate map that reaches `least`, best first."""
+    return (_plate_at(plates, row, column) for row, column in _peaks(plates[0], least).tolist())
+
+
 def logit(probability: float) -> float:
     return float(np.log(probability / (1 - probability)))
 
 
 def sigmoid(logits: Floats) -> Floats:
     return np.asarray((1 + np.tanh(logits / 2)) / 2)
+
+
+def _plate_at(plates: Floats, row: int, column: int) -> tuple[float, Floats]:
+    values = plates[:, row, column]
+    centre = (np.array([column, row]) + 0.5) * _PLATE_STRIDE
+    corners = np.roll(centre + values[1:9].reshape(4, 2), -int(values[9:].argmax()), axis=0)
+    return float(values[0]), corners.astype(np.float32)
 
 
 def _peaks(logits: Floats, least: float) -> Integers:

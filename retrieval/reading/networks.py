@@ -1,4 +1,4 @@
-"""Load the two text networks. RapidOCR supplies their weights; ONNX Runtime runs them."""
+"""Find the networks' files, and run them with ONNX Runtime."""
 
 import importlib.metadata
 import zlib
@@ -13,28 +13,36 @@ from retrieval import memory
 from retrieval.arrays import Floats, Pixels
 from retrieval.errors import SettingsError
 
-# RapidOCR downloads other models into the folder of these two.
-_BUNDLED = {"det": "PP-OCRv6_det_small.onnx", "rec": "PP-OCRv6_rec_small.onnx"}
+BUNDLED_RECOGNISER = Path(__file__).with_name("ppocr") / "recogniser.onnx"  # made by `tools.recogniser`
 _BYTES_PER_PIXEL = 140  # the detector's measured peak, with its input
 
 onnxruntime.disable_telemetry_events()  # for Windows, and for a program that loaded it before this package
 
 
-def bundled_models() -> Path:
+def rapidocr_models() -> Path:
     """RapidOCR's model folder, found without importing the package, which is slow."""
     return Path(str(importlib.metadata.distribution("rapidocr").locate_file("rapidocr/models")))
 
 
+def bundled_detector() -> Path:
+    return rapidocr_models() / "PP-OCRv6_det_small.onnx"
+
+
+def planes_of(pixels: Pixels) -> Floats:
+    """An RGB picture as PP-OCR's networks take it: (1, 3, height, width) BGR, from -1 to 1."""
+    return np.ascontiguousarray(pixels.transpose(2, 0, 1)[None, ::-1], np.float32) / 127.5 - 1
+
+
 @dataclass(frozen=True)
 class Network:
-    """A PP-OCR model file, loaded at first use. Threads can share one."""
+    """A model file, loaded at first use. Threads can share one."""
 
     path: Path
 
     @classmethod
     def find(cls, folder: Path, kind: str) -> "Network":
         """The folder's one model of a kind: "det" finds text and "rec" reads it."""
-        pattern = _BUNDLED[kind] if folder.resolve() == bundled_models().resolve() else f"*{kind}*.onnx"
+        pattern = f"*{kind}*.onnx"
         paths = sorted(folder.glob(pattern))
         if len(paths) != 1:
             raise SettingsError(f"{folder}: expected one model named {pattern}, found {len(paths)}")
@@ -57,7 +65,7 @@ class Network:
             raise SettingsError(f"{self.path}: not a usable ONNX model") from error
 
     def run(self, pixels: Pixels) -> Floats:
-        """Run one RGB picture. The networks take BGR planes scaled to -1..1."""
+        """Run one of PP-OCR's networks on an RGB picture."""
         with memory.reserved(_BYTES_PER_PIXEL * pixels.shape[0] * pixels.shape[1]):
-            planes = np.ascontiguousarray(pixels.transpose(2, 0, 1)[None, ::-1], np.float32) / 127.5 - 1
-            return np.asarray(self.session.run(None, {self.session.get_inputs()[0].name: planes})[0][0])
+            inputs = {self.session.get_inputs()[0].name: planes_of(pixels)}
+            return np.asarray(self.session.run(None, inputs)[0][0])

@@ -12,7 +12,7 @@ from retrieval.features.regions import extent, frame, is_crop, overlap
 from retrieval.reading import formats
 from retrieval.reading.attempts import attempts
 from retrieval.reading.locator import Location, Locator
-from retrieval.reading.networks import Network, bundled_models
+from retrieval.reading.networks import BUNDLED_RECOGNISER, Network, bundled_detector
 from retrieval.reading.plates import CLEAR, FAINT, Plate
 from retrieval.reading.ppocr.detector import Detector
 from retrieval.reading.ppocr.recogniser import Recogniser
@@ -22,7 +22,7 @@ from retrieval.reading.text import read_line
 from retrieval.reading.weights import Weights, fitted_weights
 from retrieval.workers import share_out
 
-VERSION = 3  # raise it with any change of the code that changes readings
+VERSION = 4  # raise it with any change of the code that changes readings
 MOST_PLATES = 6  # and as many other lines
 
 _SMALLEST_SIDE = 8
@@ -122,9 +122,10 @@ class Reader:
 
 @cache
 def load_reader(models: Path | None = None) -> Reader:
-    """The reader for a folder with one `*det*.onnx` and one `*rec*.onnx`; RapidOCR's by default."""
-    folder = models or bundled_models()
-    return Reader(Detector(Network.find(folder, "det")), Recogniser(Network.find(folder, "rec")))
+    """The reader for a folder with one `*det*.onnx` and one `*rec*.onnx`, or for the bundled ones."""
+    if models is None:
+        return Reader(Detector(Network(bundled_detector())), Recogniser(Network(BUNDLED_RECOGNISER)))
+    return Reader(Detector(Network.find(models, "det")), Recogniser(Network.find(models, "rec")))
 
 
 def _worth_reading(locations: list[Location]) -> list[Location]:

@@ -75,7 +75,7 @@ def _best_match(index: Index, groups: Groups, model: MatchModel, group: int, may
     if not ((comparison.score >= LEAST_AGREEMENT) & (comparison.conflict <= _MOST_CONFLICT)).any():
         return group
     (evidence,) = gather(Scorer([search]), groups)
-    probabilities, matches = model.judge(evidence)
+    probabilities, matches, _ = model.judge(evidence)
     matches &= np.append(may_join, False)[evidence.groups]
     return int(evidence.groups[(probabilities * matches).argmax()]) if matches.any() else group
 

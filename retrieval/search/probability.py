@@ -24,6 +24,8 @@ MATCH = 0.8
 LIKELY = 0.75
 LEAST_AGREEMENT = 0.5  # a match must also read as the query does, in at least this share of its characters
 
+# A plate that reads as the query does is called absent only if the pictures make it less likely than not.
+_SAME_READING, _EVEN = 0.95, 0.5
 _CHANCE = 0.4  # different plates agree in up to this share of their characters
 _FULL_LEAD = 0.25  # a greater lead says no more
 _FULL_SHORTFALL = 1.5  # nor does a greater shortfall
@@ -33,8 +35,8 @@ _FULL_SHORTFALL = 1.5  # nor does a greater shortfall
 class MatchModel:
     weights: dict[str, dict[str, float]]  # by factor, then by term
 
-    def judge(self, evidence: Evidence) -> tuple[Floats, Mask]:
-        """Each candidate's probability, and whether it is a match."""
+    def judge(self, evidence: Evidence) -> tuple[Floats, Mask, Mask]:
+        """Each candidate's probability, whether it is a match, and whether it is at least likely."""
         probabilities: Floats = np.ones(len(evidence.measures))
         for factor, terms in FACTORS.items():
             weights = self.weights[factor]  # a term that has not been fitted yet has none
@@ -42,7 +44,9 @@ class MatchModel:
             probabilities *= 0.5 + 0.5 * np.tanh(np.asarray(logits) / 2)
         probabilities = _exclusive(probabilities, evidence.texts)
         reads_alike = (evidence.measures["agreement"] >= LEAST_AGREEMENT) & (evidence.groups >= 0)
-        return probabilities, (probabilities >= MATCH) & reads_alike
+        reads_the_same = evidence.measures["agreement"] >= _SAME_READING
+        is_likely = probabilities >= np.where(reads_the_same, _EVEN, LIKELY)
+        return probabilities, (probabilities >= MATCH) & reads_alike, is_likely
 
 
 @cache

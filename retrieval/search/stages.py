@@ -11,6 +11,7 @@ from retrieval.choices import Stage
 from retrieval.cues.cue import Search
 from retrieval.cues.text import counterparts
 from retrieval.index.postings import owners
+from retrieval.search.evidence import examined_photos
 from retrieval.search.grouping import groups_of
 from retrieval.search.scorer import Scorer
 from retrieval.search.verdict import judgements
@@ -21,6 +22,7 @@ EXPANSION = "expansion"
 
 _NEGLIGIBLE = 0.001  # smaller probabilities are too rough to choose between neighbours
 _FULL_LIFT = 0.97  # just short of the neighbour, so that the lifted photos keep their order
+_OVERTAKING = 0.1  # of the way that a match was behind; it must outweigh what `_FULL_LIFT` falls short
 _PLAIN_SHARPNESS = 10  # the sharpness at which weights are in proportion to the probabilities
 
 
@@ -45,6 +47,8 @@ def rank(scorer: Scorer, settings: Settings) -> Outcome:
     clock = [time.perf_counter()]
     initial = initial_search(scorer, settings)
     clock.append(time.perf_counter())
+    if settings.expansion and settings.sharpness:  # the neighbours are then weighted by their probabilities
+        scorer.expected = scorer.cached(examined_photos, scorer.index.cached(groups_of))
     reranked = rerank(scorer, settings, initial)
     clock.append(time.perf_counter())
     neighbours, weights = choose_neighbours(scorer, settings, reranked)
@@ -100,11 +104,17 @@ def expand_by_plate(
     """Each neighbour brings the other photos of its plate towards its own score, by its weight.
 
     It does nothing for itself, nor for photos that merely look like it, so that chance lifts no wrong one.
+    Only a neighbour that matches the query rises itself: past the best photo, if that is no match.
     """
     lifts = np.zeros(reranked.scores.shape, np.float32)
     for row, search in enumerate(scorer.searches):
-        places, others = search.cached(_other_photos, tuple(neighbours[row].tolist()))
-        gaps = reranked.scores[row, neighbours[row, places]] - reranked.scores[row, others]
+        places, others = search.cached(_photos_of_plates, tuple(neighbours[row].tolist()))
+        targets = reranked.scores[row, neighbours[row]]
+        if settings.sharpness:
+            is_match = scorer.cached(judgements)[row].matches[neighbours[row]]
+            if not is_match[0]:
+                targets[is_match] = targets[0] + _OVERTAKING * (targets[0] - targets[is_match])
+        gaps = targets[places] - reranked.scores[row, others]
         np.maximum.at(lifts[row], others, weights[row, places] * gaps)
     return _sorted(scorer, reranked.shares | {EXPANSION: settings.expansion_weight * _FULL_LIFT * lifts})
 
@@ -131,12 +141,12 @@ def _probabilities(scorer: Scorer) -> Floats:
     return np.stack([judgement.probabilities for judgement in scorer.cached(judgements)])
 
 
-def _other_photos(search: Search, neighbours: tuple[int, ...]) -> tuple[Integers, Integers]:
-    """Pairs of a neighbour's place and another candidate that shows the neighbour's plate."""
+def _photos_of_plates(search: Search, neighbours: tuple[int, ...]) -> tuple[Integers, Integers]:
+    """Pairs of a neighbour's place and a candidate that shows the neighbour's plate."""
     groups, own = search.index.cached(groups_of), np.array(neighbours)
     each = [groups.photos(group) if group >= 0 else [] for group in groups.of(counterparts(search, own))]
     places, others = owners(np.array(list(map(len, each)))), np.fromiter(chain.from_iterable(each), int)
-    is_kept = (others != own[places]) & search.candidates[others] & search.candidates[own[places]]
+    is_kept = search.candidates[others] & search.candidates[own[places]]
     return places[is_kept], others[is_kept]
 
 

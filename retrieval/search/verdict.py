@@ -12,7 +12,7 @@ from retrieval.reading.plates import CLEAR, FAINT, PLATE_LIKE
 from retrieval.search.evidence import Evidence, gather
 from retrieval.search.grouping import groups_of
 from retrieval.search.groups import Groups
-from retrieval.search.probability import LIKELY, MatchModel, shipped_model
+from retrieval.search.probability import MatchModel, shipped_model
 from retrieval.search.scorer import Scorer
 
 
@@ -34,19 +34,19 @@ def judgements(scorer: Scorer) -> list[Judgement]:
 def judge(search: Search, groups: Groups, evidence: Evidence, model: MatchModel) -> Judgement:
     """Every photo of a group shares the group's probability."""
     owners = search.index.cached(GalleryPlates).owners
-    probabilities, matches = np.zeros(len(search.index), np.float32), np.zeros(len(search.index), bool)
-    chances, are_matches = model.judge(evidence)
-    for group, photo, chance, is_match in zip(
-        evidence.groups, evidence.photos, chances, are_matches, strict=True
+    probabilities = np.zeros(len(search.index), np.float32)
+    matches, likely = np.zeros((2, len(search.index)), bool)
+    for group, photo, chance, is_match, is_likely in zip(
+        evidence.groups, evidence.photos, *model.judge(evidence), strict=True
     ):
         photos = owners[groups.members(group)] if group >= 0 else photo
         probabilities[photos] = np.maximum(probabilities[photos], chance)
         matches[photos] |= is_match
+        likely[photos] |= is_likely
     probabilities *= search.candidates
     matches &= search.candidates & (search.plate_probability >= FAINT)
-    likely = (probabilities >= LIKELY) & ~matches
-    verdict = _verdict(search, matches, likely, evidence.measures)
-    return Judgement(verdict, probabilities, matches, likely)
+    likely &= search.candidates & ~matches
+    return Judgement(_verdict(search, matches, likely, evidence.measures), probabilities, matches, likely)
 
 
 def _verdict(search: Search, matches: Mask, likely: Mask, measures: Array) -> Verdict:

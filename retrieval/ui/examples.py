@@ -24,9 +24,9 @@ EXAMPLES = {
     ),
     "far": Example(
         "Far away",
-        "far/ND08Y71/ND08Y71_006_.webp",
+        "far/S23A650/S23A650_005_.webp",
         "This photo was shrunk until it is hard to read. Each stage below improves the ranking.",
-        Alterations(far=0.1),
+        Alterations(far=0.05),
     ),
     "covered": Example(
         "Covered",

@@ -97,7 +97,7 @@ def test_any_picture_gives_finite_finds_in_order(locator, seed, height, width):
 @pytest.mark.parametrize(
     "look",
     [
-        lambda photo: wide_look(photo, 288, photo.shape),
+        lambda photo: wide_look(photo, 288),
         lambda photo: close_look(photo, frame(700, 200) + 150),
     ],
 )

@@ -3,17 +3,10 @@
 import pytest
 
 from retrieval.errors import SettingsError
-from retrieval.reading import networks
 from retrieval.reading.networks import Network
 from tests.support import write_files
 
 MODELS = ("PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx", "arabic_rec.onnx", "PP-OCRv4_det.onnx")
-
-
-def test_models_that_rapidocr_has_downloaded_are_ignored(tmp_path, monkeypatch):
-    folder = write_files(tmp_path, dict.fromkeys(MODELS, b""))
-    monkeypatch.setattr(networks, "bundled_models", lambda: folder)
-    assert tuple(Network.find(folder, kind).path.name for kind in ("det", "rec")) == MODELS[:2]
 
 
 def test_a_users_folder_must_hold_one_model_of_a_kind(tmp_path):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import retrieval
 from retrieval.photos import resize
 from retrieval.reading import choose_reader, formats
-from retrieval.reading.networks import Network, bundled_models
+from retrieval.reading.networks import rapidocr_models
 from retrieval.reading.ppocr.detector import Detector
 from retrieval.reading.ppocr.recogniser import Recogniser
 from tests.support import PLATES, crop, encode, photo
@@ -50,5 +50,5 @@ def test_the_identity_follows_the_formats_and_the_weights(monkeypatch):
 
 def test_a_folder_of_models_reads_as_the_bundled_ones_do(tmp_path):
     for kind in ("det", "rec"):
-        shutil.copy(Network.find(bundled_models(), kind).path, tmp_path / f"my_{kind}.onnx")
+        shutil.copy(rapidocr_models() / f"PP-OCRv6_{kind}_small.onnx", tmp_path / f"my_{kind}.onnx")
     assert retrieval.read_plates(encode(photo(PLATES[1])), tmp_path)[0].text == PLATES[1]

@@ -45,7 +45,8 @@ def test_results_carry_probabilities_that_the_marks_follow(gallery):
     for query in (photo(PLATES[0], 100), photo(PLATES[1], 100, covered=True), photo("ZP758TC")):
         for result in gallery.search(encode(query)).final.top(len(gallery)):
             assert 0 <= result.probability <= 1
-            assert (result.match or result.likely) == (result.probability >= LIKELY)
+            assert result.match or result.likely or result.probability < LIKELY
+            assert result.probability >= 0.5 or not result.likely
             assert result.probability >= MATCH or not result.match
     assert gallery.search_text(PLATES[0]).results[0].probability is None
 

@@ -1,4 +1,4 @@
-"""Train the plate locator, and replace retrieval/reading/locator.onnx.
+"""Train the plate locator, and replace its two files in retrieval/reading.
 
     python -m tools.locator FOLDER
 
@@ -11,8 +11,9 @@ from pathlib import Path
 import cv2
 import torch
 
-from retrieval.reading.locator import MODEL
+from retrieval.reading.locator import MODEL, WIDE_MODEL
 from tools.locator.export import export
+from tools.locator.quantise import quantise
 from tools.locator.training import Stage, train
 
 STAGES = (
@@ -27,7 +28,6 @@ STAGES = (
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--output", type=Path, default=MODEL, help="where to write the ONNX file instead")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     torch.set_num_threads(1)  # sums in another order would give another model
@@ -38,7 +38,8 @@ def main() -> None:
             draft = checkpoint.with_suffix(".draft")
             train(stage, start, draft)
             draft.replace(checkpoint)
-    export(checkpoints[-1], options.output)
+    export(checkpoints[-1], MODEL)
+    quantise(MODEL, WIDE_MODEL)
 
 
 if __name__ == "__main__":

@@ -1,1 +1,1 @@
-"""The bundled reader, which runs PP-OCR's networks. Nothing outside this package knows of them."""
+"""PP-OCR's two networks, which find and read lines of text."""

@@ -1,0 +1,1 @@
+"""Make the bundled recogniser from PP-OCR's."""
