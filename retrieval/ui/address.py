@@ -23,7 +23,8 @@ class Address:
     so Back finds them again, while the browser's history and a shared link tell nothing of them.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, start: View) -> None:
+        self.start = start  # the view of an address without parameters
         self._key = secrets.token_bytes()
         self._withheld: dict[str, dict[str, str]] = {}
 
@@ -38,17 +39,17 @@ class Address:
             parameters[_PRIVATE], self._withheld[token] = token, withheld
         return parameters
 
-    def read(self, start: View) -> View:
-        """The view that the address holds. `start` is that of an address without parameters."""
+    def read(self) -> View:
+        """The view that the address holds."""
         parameters = st.query_params.to_dict()
-        return links.read_view(parameters | self._withheld.get(parameters.get(_PRIVATE, ""), {}), start)
+        return links.read_view(parameters | self._withheld.get(parameters.get(_PRIVATE, ""), {}), self.start)
 
     @property
     def current(self) -> str:
         """The address's parameters, which a link may spell in another way than `parameters` does."""
         return urlencode(st.query_params.to_dict())
 
-    def write(self, view: View, start: View) -> None:
+    def write(self, view: View) -> None:
         """Add a history entry, unless the address means this view already."""
-        if self.read(start) != view:
+        if self.read() != view:
             st.query_params.from_dict(self.parameters(view))

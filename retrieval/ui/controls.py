@@ -10,6 +10,7 @@ import streamlit as st
 from retrieval.choices import Encoding, Region, Stage
 from retrieval.cues import CUES
 from retrieval.settings import PRESETS, Settings, bounds
+from retrieval.ui.redrawing import follows_settings
 from retrieval.ui.visitor import Visitor
 from retrieval.ui.widgets import bound
 
@@ -78,6 +79,9 @@ def show_presets(visitor: Visitor) -> None:
         help="Default reads the plate. Classic is the published method, which goes by appearance alone.",
         **bound("preset", current, "default", lambda name: {"settings": presets[name]}),
     )
+
+
+def show_reset(visitor: Visitor) -> None:
     st.button(
         "Reset",
         icon=":material/restart_alt:",
@@ -90,17 +94,21 @@ def show_presets(visitor: Visitor) -> None:
 def show_share(visitor: Visitor) -> None:
     with st.popover("Share", icon=":material/share:", help="A link to this, or the settings as a file."):
         st.caption("This link restores what you see. It carries no upload and no private gallery.")
-        link = f"{st.context.url or ''}?{urlencode(visitor.address.parameters(visitor.view))}"
-        st.code(link, language=None, wrap_lines=True)
+        follows_settings("link", lambda: _link(visitor))
         st.download_button(
             "Download the settings",
-            visitor.settings.to_json,
+            lambda: visitor.settings.to_json(),
             "settings.json",
             "application/json",
             icon=":material/download:",
             help="A file that `--settings` reads.",
             on_click="ignore",
         )
+
+
+def _link(visitor: Visitor) -> None:
+    parameters = urlencode(visitor.address.parameters(visitor.view))
+    st.code(f"{st.context.url or ''}?{parameters}", language=None, wrap_lines=True)
 
 
 def _control(visitor: Visitor, name: str) -> None:

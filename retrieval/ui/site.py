@@ -13,6 +13,7 @@ from retrieval.ui.pages.gallery.page import show_gallery
 from retrieval.ui.pages.how.page import show_how
 from retrieval.ui.pages.search.page import show_search
 from retrieval.ui.pages.tune.page import show_tune
+from retrieval.ui.redrawing import follows_settings
 from retrieval.ui.view import Figure, Page
 from retrieval.ui.visitor import Visitor, begin_run
 
@@ -37,35 +38,40 @@ def show_site() -> None:
     st.html(f"<style>{_STYLE}</style>")
     page_of_path = _page_of_path()
     with problems_shown("site"):
-        visitor = begin_run(page_of_path)
-        view, parameters = visitor.view, visitor.address.parameters(visitor.view)
-        if title := visitor.deployment.title:
-            st.set_page_config(page_title=title)
-        icons = {page: icon for page, (_, icon) in _PAGES.items()}
-        block("menu", icons=icons, current=view.page, parameters=parameters)
-        jobs = st.container(key="jobs")
-        # Each page has a place of its own, so that none of the last one lingers while the next is drawn.
-        places = {
-            page: st.container(key=f"page-{page}", gap=_GAP) if page is view.page else st.empty()
-            for page in Page
-        }
-        is_private = visitor.private_library(view.gallery) is not None
-        with places[view.page], problems_shown("page"):
-            if view.gallery and not is_private:
-                _out_of_reach(visitor)
-            else:
-                _PAGES[view.page][0](visitor)
-                if view.dialog in ("large", Figure.QUERY):
-                    show_large(visitor)
-        with jobs:
-            show_jobs(visitor)
-        block(
-            "footer",
-            library=visitor.library,
-            is_private=is_private,
-            credit=visitor.deployment.credit,
-            address=visitor.address.current,
-        )
+        _show_visit(begin_run(page_of_path))
+
+
+def _show_visit(visitor: Visitor) -> None:
+    view, has_notices = visitor.view, bool(visitor.messages or visitor.jobs)
+    if title := visitor.deployment.title:
+        st.set_page_config(page_title=title)
+    block("menu", icons={page: icon for page, (_, icon) in _PAGES.items()}, current=view.page)
+    jobs = st.container(key="jobs")
+    # Each page has a place of its own, so that none of the last one lingers while the next is drawn.
+    places = {
+        page: st.container(key=f"page-{page}", gap=_GAP) if page is view.page else st.empty() for page in Page
+    }
+    with places[view.page], problems_shown("page"):
+        if view.gallery and not visitor.private_library(view.gallery):
+            _out_of_reach(visitor)
+        else:
+            _PAGES[view.page][0](visitor)
+            if view.dialog in ("large", Figure.QUERY):
+                show_large(visitor)
+    with jobs:
+        show_jobs(visitor)
+    follows_settings("footer", lambda: _footer(visitor))
+    visitor.may_redraw_parts = view.page is Page.SEARCH and not (has_notices or view.dialog)
+
+
+def _footer(visitor: Visitor) -> None:
+    block(
+        "footer",
+        library=visitor.library,
+        is_private=visitor.private_library(visitor.view.gallery) is not None,
+        credit=visitor.deployment.credit,
+        address=visitor.address.current,
+    )
 
 
 def _page_of_path() -> Page:

@@ -24,7 +24,9 @@ class Visitor:
     default: Settings
     view: View
     library: Library  # the view's gallery, or the shared one while that cannot be reached
-    address: Address = field(default_factory=Address)
+    address: Address
+    drawn: View | None = None  # the view that is on the screen, or on its way there
+    may_redraw_parts: bool = False  # whether a setting changes only what `follows_settings` draws
     uploads: RecentUploads = field(default_factory=RecentUploads)
     galleries: dict[str, private.Receipt] = field(default_factory=dict)  # the visitor's own, by token
     jobs: dict[str, Job] = field(default_factory=dict)  # by title
@@ -89,6 +91,11 @@ class Visitor:
         own = self.additions.over(library)
         self.library = library if self.view.page is Page.TUNE else own
 
+    def has_current_library(self) -> bool:
+        """False once its gallery has been updated or corrected, or has expired."""
+        is_gone = self.view.gallery and not self.private_library(self.view.gallery)
+        return not is_gone and self.library.gallery.is_current()
+
     def private_library(self, token: str) -> Library | None:
         """None if that gallery is another visit's, or has expired."""
         return private.find(self.galleries[token].key) if token in self.galleries else None
@@ -109,14 +116,15 @@ def begin_run(page: Page) -> Visitor:
     visitor = current_visitor()
     shared = shared_library(visitor.deployment)
     shared.refresh_queries()
-    start = View(page=page, query=shared.opening, settings=visitor.default)
+    visitor.address.start = View(page=page, query=shared.opening, settings=visitor.default)
     # At any other time the address may lag behind the view.
     if is_new or internals.is_history_navigation():
-        visitor.view = visitor.address.read(start)
+        visitor.view = visitor.address.read()
     else:
-        visitor.address.write(visitor.view, start)
+        visitor.address.write(visitor.view)
     library = visitor.private_library(visitor.view.gallery) or shared
     visitor.use(library)
+    visitor.drawn, visitor.may_redraw_parts = visitor.view, False
     for job in visitor.jobs.values():
         job.begin_run()
     return visitor
@@ -126,4 +134,5 @@ def _new_visitor() -> Visitor:
     deployment = read_deployment()
     access.check_visitor(deployment)
     library, default = shared_library(deployment), deployment.default_settings()
-    return Visitor(deployment, default, View(query=library.opening, settings=default), library)
+    view = View(query=library.opening, settings=default)
+    return Visitor(deployment, default, view, library, Address(view))

@@ -6,6 +6,8 @@ from typing import Any
 
 import streamlit as st
 
+from retrieval.settings import Settings
+from retrieval.ui.redrawing import change_setting
 from retrieval.ui.visitor import current_visitor
 
 _ABSENT = object()
@@ -33,7 +35,10 @@ def bound(
 
     def apply() -> None:
         chosen = st.session_state[key]
-        current_visitor().change(**changes(chosen) if changes else {name: chosen})
+        if name in Settings.model_fields:
+            change_setting(name, chosen)
+        else:
+            current_visitor().change(**changes(chosen) if changes else {name: chosen})
 
     return {"key": key, "on_change": apply, parameter: first}
 

@@ -63,5 +63,5 @@ def test_a_change_resets_what_depended_on_it():
 )
 def test_an_address_names_no_private_photo_or_plate(changes):
     view = START.replace(**changes)
-    assert "SECRET" not in str(Address().parameters(view))
-    assert Address().parameters(view) != Address().parameters(view)  # so a guess cannot be checked
+    assert "SECRET" not in str(Address(view).parameters(view))
+    assert Address(view).parameters(view) != Address(view).parameters(view)  # so a guess cannot be checked

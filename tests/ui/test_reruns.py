@@ -45,6 +45,7 @@ def test_a_slider_runs_no_model_no_sift_and_no_encoder(app, monkeypatch, is_uplo
         monkeypatch.setattr(owner, name, lambda *_, name=name, **__: calls.append(name))
     for number in range(len(app.slider)):
         assert not app.slider[number].set_value(app.slider[number].max).run().exception
+        app.run()  # AppTest keeps only what the last run has drawn, and a slider's run draws no slider
     assert not calls
     assert app.session_state["visitor"].settings.hog_weight == 2
 

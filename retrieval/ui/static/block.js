@@ -13,18 +13,27 @@ export default function ({ data, parentElement, setTriggerValue }) {
     document.lastPick = { block, pick: offer.dataset.pick };
     setTriggerValue("pick", offer.dataset.pick);
   };
+  block.onpointerover = block.onkeyup = ({ target }) => carryChoices(target.closest("a[data-pick]"));
   if (block.shownHtml !== data.html) show(block, data.html);
   if (block.closest("[role=dialog]")) return () => setTimeout(focusLastPick);
 }
 
 function show(block, html) {
-  const [places, page] = [placesIn(block), pageIn(block)];
+  const page = pageIn(block);
   const focus = offersIn(block).indexOf(document.activeElement);
   const pick = document.activeElement?.dataset.pick;
   block.innerHTML = block.shownHtml = html;
   if (focus >= 0) (offerOf(block, pick) ?? offersIn(block)[focus])?.focus({ preventScroll: true });
   if (page !== pageIn(block)) block.closest("section")?.scrollTo(0, 0);
-  if (places.size && !matchMedia("(prefers-reduced-motion)").matches) glide(places, placesIn(block));
+  requestAnimationFrame(() => glide(block)); // by then every block has changed, so one layout serves all
+}
+
+// A page that is opened in a new tab gets the choices that the address holds at that moment.
+function carryChoices(link) {
+  if (!link) return;
+  const parameters = new URLSearchParams(location.search);
+  parameters.set("page", JSON.parse(link.dataset.pick).page);
+  link.search = parameters;
 }
 
 const offersIn = (block) => [...block.querySelectorAll(":is(button, a)[data-pick]")];
@@ -37,17 +46,17 @@ function focusLastPick() {
   if (block && document.activeElement === document.body) offerOf(block, pick)?.focus({ preventScroll: true });
 }
 
-function placesIn(block) {
+// A photo that has changed its place in a grid glides there, so that the eye can follow what a slider did.
+function glide(block) {
   const cards = [...block.querySelectorAll("[data-photo]")];
-  return new Map(cards.map((card) => [card.dataset.photo, { card, x: card.offsetLeft, y: card.offsetTop }]));
-}
-
-// A photo that has changed rank glides to its new place, so that the eye can follow what a slider did.
-function glide(before, after) {
-  for (const [photo, { card, x, y }] of after) {
-    const old = before.get(photo);
-    if (old && (old.x !== x || old.y !== y)) {
-      card.animate({ translate: [`${old.x - x}px ${old.y - y}px`, "0 0"] }, GLIDE);
-    }
-  }
+  const grids = [...block.querySelectorAll(".grid")]; // two methods can show the same photo
+  const keyOf = (card) => `${grids.indexOf(card.parentElement)} ${card.dataset.photo}`;
+  const before = block.places ?? new Map();
+  block.places = new Map(cards.map((card, place) => [keyOf(card), place]));
+  if (matchMedia("(prefers-reduced-motion)").matches) return;
+  const corners = cards.map((card) => [card.offsetLeft, card.offsetTop]);
+  cards.forEach((card, place) => {
+    const [from, to] = [corners[before.get(keyOf(card))], corners[place]];
+    if (from && from !== to) card.animate({ translate: [`${from[0] - to[0]}px ${from[1] - to[1]}px`, "0 0"] }, GLIDE);
+  });
 }

@@ -1,10 +1,12 @@
 """The Search page: the query, the answer, and the three stages under their sliders."""
 
 import math
-from functools import partial
+from collections.abc import Callable
+from functools import lru_cache, partial
 
 import streamlit as st
 
+from retrieval.choices import Stage
 from retrieval.ui import controls
 from retrieval.ui.background import computed
 from retrieval.ui.blocks import block, place_for
@@ -13,18 +15,21 @@ from retrieval.ui.findings import Finding
 from retrieval.ui.harder import harder_sliders, harder_toggle
 from retrieval.ui.methods import method_named
 from retrieval.ui.pages.search.adding import show_adding
-from retrieval.ui.pages.search.comparing import side_by_side
+from retrieval.ui.pages.search.comparing import compared, side_by_side
 from retrieval.ui.pages.search.downloads import show_downloads
 from retrieval.ui.pages.search.rankings import show_rankings
 from retrieval.ui.pages.search.why import show_why
 from retrieval.ui.queries import Kind
 from retrieval.ui.query_bar import query_bar
 from retrieval.ui.recent import video_key
+from retrieval.ui.redrawing import follows_settings
 from retrieval.ui.view import Figure
 from retrieval.ui.visitor import Visitor
 from retrieval.ui.widgets import bound, page_number
 
 FINDS_A_PAGE = 120
+
+_SEARCHES = 3  # under the settings, and under the two methods that are compared
 
 
 def show_search(visitor: Visitor) -> None:
@@ -41,7 +46,7 @@ def _typed_search(visitor: Visitor) -> None:
     answer = visitor.scoped_gallery().search_text(visitor.view.query.name, visitor.settings)
     finding = Finding(visitor.library, visitor.settings, answer, by_time=visitor.view.by_time)
     _all_finds(visitor, finding)
-    show_downloads(visitor, finding)
+    show_downloads(visitor, lambda: finding)
 
 
 def _video_plates(visitor: Visitor) -> bool:
@@ -54,28 +59,43 @@ def _video_plates(visitor: Visitor) -> bool:
 
 
 def _photo_search(visitor: Visitor) -> None:
-    view, library = visitor.view, visitor.library
-    search = partial(Finding.of, library, photo=visitor.searched_photo(), view=view)
-    finding = search(view.settings)
-    caption = library.examples[view.query.name].caption if view.query.kind is Kind.EXAMPLE else ""
-    block("answer", finding=finding, caption=caption, all_finds=view.all_finds, harder=view.harder)
+    view = visitor.view
+    search = lru_cache(_SEARCHES)(
+        partial(Finding.of, visitor.library, photo=visitor.searched_photo(), view=view)
+    )
+
+    def finding() -> Finding:
+        return search(visitor.settings)
+
+    finding()  # so that a problem stops the page here
+    follows_settings("answer", lambda: _answer(visitor, finding()))
     show_adding(visitor, visitor.query_photo())
     with place_for(view.all_finds):
         if view.all_finds:
-            _all_finds(visitor, finding)
+            follows_settings("finds", lambda: _all_finds(visitor, finding()))
     _toolbar(visitor, finding)
     harder_sliders(visitor)
     with place_for(view.compare):
-        compared = side_by_side(visitor, search) if view.compare else {}
+        if view.compare:
+            side_by_side(visitor, search)
     with st.container(key="stages"):
         for stage in controls.stage_panels(visitor):
-            block("stage", stage, finding=finding, stage=stage)
+            follows_settings(stage, partial(_stage, stage, finding))
     if view.dialog == "why":
-        show_why(
-            search(method_named(visitor, view.why_method).settings) if view.why_method else finding, view.why
-        )
+        method = method_named(visitor, view.why_method).settings if view.why_method else view.settings
+        show_why(search(method), view.why)
     elif view.dialog is Figure.RANKINGS:
-        show_rankings(finding, compared)
+        show_rankings(finding(), compared(visitor, search) if view.compare else [])
+
+
+def _answer(visitor: Visitor, finding: Finding) -> None:
+    view = visitor.view
+    caption = visitor.library.examples[view.query.name].caption if view.query.kind is Kind.EXAMPLE else ""
+    block("answer", finding=finding, caption=caption, all_finds=view.all_finds, harder=view.harder)
+
+
+def _stage(stage: Stage, finding: Callable[[], Finding]) -> None:
+    block("stage", stage, finding=finding(), stage=stage)
 
 
 def _all_finds(visitor: Visitor, finding: Finding) -> None:
@@ -87,9 +107,11 @@ def _all_finds(visitor: Visitor, finding: Finding) -> None:
     block("finds", finding=finding, results=results, first=first, total=total)
 
 
-def _toolbar(visitor: Visitor, finding: Finding) -> None:
+def _toolbar(visitor: Visitor, finding: Callable[[], Finding]) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
-        controls.show_presets(visitor)
+        with st.container(width="content"):
+            follows_settings("presets", lambda: controls.show_presets(visitor))
+        controls.show_reset(visitor)
         harder_toggle(visitor)
         st.toggle(
             "Compare methods",

@@ -1,12 +1,13 @@
 """A search's rankings as a figure for slides."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from retrieval.search.results import Ranking
 from retrieval.ui import charts
 from retrieval.ui.charts import PICTURE, Chart, tooltips
 from retrieval.ui.dialogs import show_figure
 from retrieval.ui.findings import Finding
+from retrieval.ui.pages.search.comparing import Side
 from retrieval.ui.queries import link_name
 
 _PICTURED = 10  # results in a row
@@ -15,9 +16,9 @@ _MARKS = {True: "✓", False: "✕", None: ""}
 _QUERY = "Query"
 
 
-def show_rankings(finding: Finding, compared: Mapping[str, Finding]) -> None:
+def show_rankings(finding: Finding, compared: Sequence[Side]) -> None:
     """The two methods that are compared, or else the three stages."""
-    rankings = {title: (each, each.answer.final) for title, each in compared.items()} or {
+    rankings = {title: (each, each.answer.final) for title, _, each in compared} or {
         stage.heading: (finding, ranking) for stage, ranking in finding.answer.stages.items()
     }
     if finding.photo and finding.answer.results:

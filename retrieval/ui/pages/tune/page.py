@@ -70,6 +70,7 @@ def _toolbar(visitor: Visitor, title: str) -> None:
         block("intro", title="", description="Move a slider, and see how each stage scores on many queries.")
         with st.container(horizontal=True, vertical_alignment="center", width="content"):
             controls.show_presets(visitor)
+            controls.show_reset(visitor)
             st.button(
                 "Pin as baseline",
                 icon=":material/push_pin:",
