@@ -94,21 +94,21 @@ def show_reset(visitor: Visitor) -> None:
 def show_share(visitor: Visitor) -> None:
     with st.popover("Share", icon=":material/share:", help="A link to this, or the settings as a file."):
         st.caption("This link restores what you see. It carries no upload and no private gallery.")
-        follows_settings("link", lambda: _link(visitor))
-        st.download_button(
-            "Download the settings",
-            lambda: visitor.settings.to_json(),
-            "settings.json",
-            "application/json",
-            icon=":material/download:",
-            help="A file that `--settings` reads.",
-            on_click="ignore",
-        )
+        follows_settings("share", lambda: _link_and_file(visitor))
 
 
-def _link(visitor: Visitor) -> None:
+def _link_and_file(visitor: Visitor) -> None:
     parameters = urlencode(visitor.address.parameters(visitor.view))
     st.code(f"{st.context.url or ''}?{parameters}", language=None, wrap_lines=True)
+    st.download_button(
+        "Download the settings",
+        visitor.settings.to_json,
+        "settings.json",
+        "application/json",
+        icon=":material/download:",
+        help="A file that `--settings` reads.",
+        on_click="ignore",
+    )
 
 
 def _control(visitor: Visitor, name: str) -> None:

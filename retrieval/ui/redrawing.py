@@ -15,7 +15,10 @@ _PARTS = "follows-settings"
 
 @st.fragment(key=_PARTS)
 def follows_settings(name: str, draw: Callable[[], object]) -> None:
-    """Draw such a part. `draw` must take the settings from the visitor each time that it is called."""
+    """Draw such a part. `draw` must take the settings from the visitor each time that it is called.
+
+    Every download button on Search must be in one, since Streamlit forgets the others' files at a redraw.
+    """
     visitor = current_visitor()
     if visitor.view is not visitor.drawn:  # a click in this part has run it alone
         st.rerun()

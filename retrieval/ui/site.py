@@ -16,6 +16,7 @@ from retrieval.ui.pages.tune.page import show_tune
 from retrieval.ui.redrawing import follows_settings
 from retrieval.ui.view import Figure, Page
 from retrieval.ui.visitor import Visitor, begin_run
+from retrieval.workers import one_thread_each
 
 _LOGO = (STATIC / "logo.svg").read_text("utf-8")
 _ICON = (STATIC / "icon.svg").read_text("utf-8")  # a Material icon would be fetched from Google
@@ -37,7 +38,7 @@ def show_site() -> None:
     st.logo(_LOGO, size="large")
     st.html(f"<style>{_STYLE}</style>")
     page_of_path = _page_of_path()
-    with problems_shown("site"):
+    with one_thread_each(), problems_shown("site"):  # visitors share the cores, so BLAS must not spin on them
         _show_visit(begin_run(page_of_path))
 
 

@@ -4,8 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-from retrieval import DEFAULT
-from tests.ui.support import titles, toy_photos
+from retrieval import DEFAULT, Settings
+from tests.ui.support import download, titles, toy_photos
 
 
 def test_all_that_depends_on_the_settings_follows_a_slider(arrive, opening):
@@ -23,6 +23,7 @@ def test_all_that_depends_on_the_settings_follows_a_slider(arrive, opening):
     expect(opened.value).to_have_url(re.compile(r"page=tune&.*results=1\b"))
     opened.value.close()
 
+    assert Settings.load(download(visit, "Share", "Download the settings")).results == 1
     visit.button("Share").click()
     expect(visit.page.get_by_test_id("stCode")).to_contain_text(re.compile(r"results=1\b"))
     visit.button("Share").click()
