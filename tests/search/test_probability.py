@@ -9,7 +9,7 @@ import pytest
 from retrieval import DEFAULT, Gallery, Reading, Stage, Verdict, build
 from retrieval.reading import choose_reader
 from retrieval.search import grouping
-from retrieval.search.probability import LIKELY, MATCH
+from retrieval.search.probability import LIKELY, MATCH, MatchModel
 from tests.support import PLATES, ToldReader, crop, encode, photo, vehicle, write_files
 from tools.demo import Shot, draw_pair, draw_photo
 
@@ -180,3 +180,25 @@ def test_equal_sure_readings_match_although_another_reader_framed_the_plates_loo
         assert paths(Gallery.open(tmp_path / "index").search(encode(photo(plate))).matches()) == [
             f"{plate}.png"
         ]
+
+
+def test_a_match_overtakes_a_better_scoring_neighbour_that_is_none(tmp_path):
+    files = {f"{plate}.jpg": photo(plate) for plate in PLATES[1:4]}
+    files |= {"same vehicle.jpg": on_one_vehicle("ZP758TC", 0), "same plate.jpg": crop(PLATES[0])}
+    by_looks = DEFAULT.replace(text_weight=0, character_weight=0, hog_weight=0, lbp_weight=0)
+    answer = gallery_of(tmp_path, files).search(encode(on_one_vehicle(PLATES[0], 1)), by_looks)
+    assert answer.stages[Stage.RERANK].top(1)[0].path == "same vehicle.jpg"
+    assert [result.path for result in answer.results[:2]] == ["same plate.jpg", "same vehicle.jpg"]
+
+
+@pytest.mark.parametrize(("probability", "verdict"), [(0.6, Verdict.LIKELY), (0.4, Verdict.ABSENT)])
+def test_a_plate_that_reads_the_same_is_absent_only_if_less_likely_than_not(
+    gallery, monkeypatch, probability, verdict
+):
+    near = {"constant": np.log(probability / (1 - probability))}
+    model = MatchModel({"near": near, "same": {"constant": 20}})
+    monkeypatch.setattr("retrieval.search.verdict.shipped_model", lambda: model)
+    monkeypatch.setattr("retrieval.search.probability._exclusive", lambda probabilities, _: probabilities)
+    answer = gallery.search(encode(photo(PLATES[0], 100)))
+    assert answer.verdict is verdict
+    assert {result.label for result in answer.likely()} <= {PLATES[0]}
