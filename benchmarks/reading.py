@@ -1,6 +1,6 @@
 """Print how exactly and how quickly plates are read, for each folder of <plate>/<photo>.
 
-    python -m benchmarks.reading FOLDER ... [--boxes CSV] [--peer]
+    python -m benchmarks.reading FOLDER ... [--halves FOLDER ...] [--boxes CSV] [--peer]
 
 A reading is exact if the first plate is called a plate and spells the label, with O/0 and I/1 merged. A photo
 in the folder NONE is right if nothing is called a plate. The time leaves out decoding and other text.
@@ -52,12 +52,20 @@ def measure(photos: list[Labelled]) -> tuple[int, float, float | str, str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folders", type=Path, nargs="+")
+    parser.add_argument("--halves", type=Path, nargs="+", default=[], help="list the held-out half apart")
     parser.add_argument("--boxes", type=Path, help="a CSV of photo, left, top, right, bottom")
     parser.add_argument("--peer", action="store_true", help="also score RapidOCR's most plate-like line")
-    arguments, rows = parser.parse_args(), []
-    for folder in arguments.folders:
-        photos = labelled_photos(folder, arguments.boxes)
-        rows.append((folder.name, *measure(photos), float(peer_share(photos)) if arguments.peer else ""))
+    arguments = parser.parse_args()
+    sets = {folder.name: labelled_photos(folder, arguments.boxes) for folder in arguments.folders}
+    for folder in arguments.halves:
+        for photo in labelled_photos(folder, arguments.boxes):
+            sets.setdefault(f"{folder.name}, {'held out' if photo.is_held_out else 'fitted'}", []).append(
+                photo
+            )
+    rows = [
+        (name, *measure(photos), float(peer_share(photos)) if arguments.peer else "")
+        for name, photos in sets.items()
+    ]
     print_table("Reading plates", ("", "Photos", "Exact", "First is the plate", "Median", "RapidOCR"), rows)
 
 

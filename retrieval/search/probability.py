@@ -18,7 +18,7 @@ from retrieval.search.evidence import Evidence
 
 WEIGHTS_FILE = files(__package__) / "probability.json"
 
-# Chosen from the error rates that `tools.probability` prints: about 1 in 200 matches is wrong, and under
+# Chosen from the error rates of `benchmarks.verdicts`: about 1 in 200 matches is wrong, and under
 # 1 in 10 likely results where no plate can be read.
 MATCH = 0.8
 LIKELY = 0.75

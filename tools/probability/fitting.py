@@ -1,4 +1,4 @@
-"""Fit the logistic regression, and measure what it decides."""
+"""Fit the two logistic regressions."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,16 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from retrieval.arrays import Integers
 from retrieval.search.probability import FACTORS, LEAST_AGREEMENT, MatchModel
-from retrieval.search.verdict import judge
-from tools.probability.sets import AS_IT_IS, GLYPH_UNREAD, STRANGER, TWIN, Example
+from tools.probability.sets import AS_IT_IS, GLYPH_UNREAD, STRANGER, TWIN, Example, PhotoSet
 
 # Most searches are for a plate that the gallery holds, in a script that the reader knows.
 _VARIANT_WEIGHTS = {AS_IT_IS: 1.0, STRANGER: 0.1, GLYPH_UNREAD: 0.1, TWIN: 0.15}
 _FEWEST_QUERIES = 40  # a smaller folder does not count as much as a large one
 _REGULARISATION = 0.05  # just enough to keep the weights finite where the examples can be parted perfectly
-BANDS = (0.1, 0.5, 0.9, 1.01)
 
 
 def fit(examples: Sequence[Example]) -> MatchModel:
@@ -41,35 +38,7 @@ def fit(examples: Sequence[Example]) -> MatchModel:
     return MatchModel(fitted)
 
 
-def decisions(examples: Sequence[Example], model: MatchModel) -> dict[str, float]:
-    """Precision and recall over photos, and the share of strangers that get a match or are shown a photo."""
-    counts, strangers, twins = Counter[str](), [], []
-    for example in examples:
-        case = example.case
-        judgement = judge(case.scorer.searches[0], example.groups, example.evidence, model)
-        shown = judgement.matches | judgement.likely
-        if case.variant == STRANGER:
-            strangers.append((judgement.matches.any(), shown.any()))
-        elif case.variant == TWIN:
-            twins.append(judgement.matches.any())
-        elif case.variant == AS_IT_IS:
-            counts["wanted"] += case.right.sum()
-            for name, chosen in (("match", judgement.matches), ("shown", shown)):
-                counts.update({name: chosen.sum(), f"right {name}": (chosen & case.right).sum()})
-    figures = {}
-    for name in ("match", "shown"):
-        figures[f"{name} precision"] = counts[f"right {name}"] / counts[name] if counts[name] else np.nan
-        figures[f"{name} recall"] = counts[f"right {name}"] / counts["wanted"]
-    figures["twins matched"] = float(np.mean(twins)) if twins else np.nan
-    return figures | dict(zip(("false alarms", "misled"), np.mean(strangers, axis=0), strict=True))
-
-
-def calibration(examples: Sequence[Example], model: MatchModel) -> Integers:
-    """(bands, 3) the pairs of a query and a photo between two of BANDS: right, wrong, and a stranger's."""
-    counts = np.zeros((len(BANDS) - 1, 3), int)
-    for example in (each for each in examples if each.case.variant in (AS_IT_IS, STRANGER)):
-        case = example.case
-        chances = judge(case.scorer.searches[0], example.groups, example.evidence, model).probabilities
-        kinds = np.where(case.right, 0, 2 if case.variant == STRANGER else 1)
-        counts += np.histogram2d(chances, kinds, (BANDS, range(4)))[0].astype(int)
-    return counts
+def training_examples(sets: list[PhotoSet]) -> dict[str, list[Example]]:
+    """By set. The examples depend on the groups, and those on a model, so a rough one is fitted first."""
+    grouping = fit([example for each in sets for example in each.examples(None)])
+    return {each.name: each.examples(grouping) for each in sets}

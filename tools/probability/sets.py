@@ -1,8 +1,11 @@
 """Labelled photo sets as examples: queries, each with the evidence for its candidates."""
 
+import argparse
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -67,7 +70,7 @@ class PhotoSet:
         gallery, rng, cases = Gallery.open(split.index), np.random.default_rng(0), list[Case]()
         for name, queries in ({folder.name: split.queries} | {path.name: path for path in derived}).items():
             paths = photos_in(queries)
-            for path, query in zip(paths, map(gallery.describe, paths), strict=True):
+            for path, query in zip(paths, in_parallel(gallery.describe, paths), strict=True):
                 cases += cases_of(gallery, name, query.description, path.parent.name, rng)
         return cls(folder.name, gallery, cases)
 
@@ -80,6 +83,15 @@ class PhotoSet:
         return list(
             in_parallel(lambda case: Example(case, groups, gather(case.scorer, groups)[0]), self.cases)
         )
+
+
+@contextmanager
+def sets_from_arguments(description: str) -> Iterator[list[PhotoSet]]:
+    """The sets that the command line names as `SET[,DERIVED...] ...`, indexed in a temporary folder."""
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("sets", nargs="+", type=lambda text: [Path(part) for part in text.split(",")])
+    with TemporaryDirectory() as work:
+        yield [PhotoSet.load(folder, derived, Path(work)) for folder, *derived in parser.parse_args().sets]
 
 
 def cases_of(

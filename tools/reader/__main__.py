@@ -1,6 +1,7 @@
 """Fit the reader's weights, and write them to retrieval/reading/weights.json.
 
-    python -m tools.reader FOLDER ... [--without-marks FOLDER ...] [--without-plates FOLDER ...] [--boxes CSV]
+    python -m tools.reader FOLDER ... [--without-marks FOLDER ...] [--without-plates FOLDER ...]
+        [--halves FOLDER ...] [--boxes CSV]
 
 Each folder holds <plate>/<photo>. Run it again after any change of the locator, the views or the formats.
 It also draws plates, in the fonts of tools/fonts.txt.
@@ -36,11 +37,16 @@ def main() -> None:
     parser.add_argument("folders", type=Path, nargs="+")
     parser.add_argument("--without-marks", type=Path, nargs="+", default=[], help="labels omit the province")
     parser.add_argument("--without-plates", type=Path, nargs="+", default=[], help="the photos show no plate")
+    parser.add_argument("--halves", type=Path, nargs="+", default=[], help="half of the plates are held out")
     parser.add_argument("--boxes", type=Path, help="a CSV of photo, left, top, right, bottom")
     arguments, reader, seen = parser.parse_args(), load_reader(), Observations()
     with one_thread_each():
-        for folder in arguments.folders + arguments.without_marks + arguments.without_plates:
+        for folder in (
+            arguments.halves + arguments.folders + arguments.without_marks + arguments.without_plates
+        ):
             photos = labelled_photos(folder, arguments.boxes)
+            if folder in arguments.halves:
+                photos = [photo for photo in photos if not photo.is_held_out]
             for photo in photos[:: -(-len(photos) // _MOST_PHOTOS)]:
                 shown = replace(photo, label=NO_PLATE) if folder in arguments.without_plates else photo
                 seen.add_photo(reader, shown, folder in arguments.without_marks)

@@ -1,6 +1,7 @@
 """Labelled photos, as the reader's fit and its benchmark take them."""
 
 import csv
+import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +20,11 @@ class Labelled:
     path: Path
     label: str
     box: Floats | None  # the plate's left, top, right and bottom in the photo at its full size
+
+    @property
+    def is_held_out(self) -> bool:
+        """For a set that is split in two: whether the plate is in the half that no fit may use."""
+        return hashlib.sha256(self.label.encode()).digest()[-1] % 2 == 1
 
     def is_at(self, corners: Floats) -> bool:
         """Whether corners, (4, 2), enclose the labelled box. Without a box, any do."""
