@@ -20,8 +20,8 @@ from benchmarks.scale import crops, draw
 from benchmarks.workbench import run
 from retrieval import Gallery, Reading, build
 from retrieval.arrays import Array
+from retrieval.building import TABLES
 from retrieval.cli.output import print_table
-from retrieval.gallery import TABLES
 from retrieval.index.catalogue import Catalogue, File
 from retrieval.index.description import Description
 from retrieval.index.store import Index

@@ -12,10 +12,12 @@ from retrieval.choices import Encoding, LabelSource, Region, Stage, Verdict
 from retrieval.errors import PlateSearchError
 
 if TYPE_CHECKING:
+    from retrieval.building import build
     from retrieval.evaluation.alterations import Alterations
-    from retrieval.gallery import Gallery, build, read_plates, read_video
+    from retrieval.gallery import Gallery
     from retrieval.query import Query
     from retrieval.reading import Plate, PlateReader, Reading
+    from retrieval.recognition import read_plates, read_video
     from retrieval.settings import CLASSIC, DEFAULT, Settings
 
 __all__ = [
@@ -42,7 +44,9 @@ __all__ = [
 _MODULES = {
     "Alterations": "evaluation.alterations",
     "Query": "query",
-    **dict.fromkeys(("Gallery", "build", "read_plates", "read_video"), "gallery"),
+    "Gallery": "gallery",
+    "build": "building",
+    **dict.fromkeys(("read_plates", "read_video"), "recognition"),
     **dict.fromkeys(("Plate", "PlateReader", "Reading"), "reading"),
     **dict.fromkeys(("CLASSIC", "DEFAULT", "Settings"), "settings"),
 }

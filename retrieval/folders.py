@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from retrieval.errors import FolderError
 
+Folder = str | os.PathLike[str]
+
 PHOTO_SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".webp", ".bmp"}
     | {".tif", ".tiff", ".gif", ".avif", ".heic", ".heif", ".hif"}

@@ -1,6 +1,5 @@
-"""The Python API: build or open a gallery, search it, evaluate it."""
+"""A gallery: open it, search it, list its plates and evaluate it."""
 
-import os
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -10,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from retrieval.arrays import Mask
+from retrieval.building import TABLES
 from retrieval.choices import LabelSource, Stage
-from retrieval.cues import CUES
 from retrieval.cues.appearance import ASMK
 from retrieval.cues.colour import COLOURS
 from retrieval.errors import SettingsError
@@ -21,71 +20,30 @@ from retrieval.evaluation.queries import QuerySource, require_labels
 from retrieval.evaluation.query_set import QuerySet
 from retrieval.evaluation.reading import ReadingScores
 from retrieval.evaluation.report import Evaluation, Scores
-from retrieval.index.build import BuildReport, build_index
+from retrieval.folders import Folder
 from retrieval.index.catalogue import File
 from retrieval.index.corrections import Correction, read_corrections
-from retrieval.index.describe import as_draft, at_full_size, at_most, describe_query
+from retrieval.index.describe import as_draft, at_most, describe_query
 from retrieval.index.description import Description
-from retrieval.index.facts import LabelChoice, labels_of
+from retrieval.index.facts import labels_of
 from retrieval.index.manifest import read_manifest
 from retrieval.index.store import Index
-from retrieval.index.tables import CORE_TABLES, THUMBNAIL
+from retrieval.index.tables import THUMBNAIL
 from retrieval.labels import Labels, plain
 from retrieval.photos import Photo, PhotoSource, digest_of, load_photo
 from retrieval.progress import Progress, silent
 from retrieval.query import Query
-from retrieval.reading import Plate, PlateReader, TextReader, choose_reader
+from retrieval.reading import PlateReader, choose_reader
 from retrieval.search.answers import answer_typed
-from retrieval.search.grouping import GROUPS, groups_of
+from retrieval.search.grouping import groups_of
 from retrieval.search.results import Answer
 from retrieval.settings import DEFAULT, Settings
 from retrieval.sightings.applying import corrected
 from retrieval.sightings.captures import Captures, Moment
 from retrieval.sightings.correcting import Corrector, group_named
 from retrieval.sightings.lists import Check, split_plates
-from retrieval.sightings.paint import PAINT
 from retrieval.sightings.table import PlateRow, Visit, plate_rows, visits_of
 from retrieval.videos import Pass, is_video, read_clip
-
-Folder = str | os.PathLike[str]
-
-TABLES = tuple(dict.fromkeys([*CORE_TABLES, *(table for cue in CUES for table in cue.tables), GROUPS, PAINT]))
-
-
-def build(
-    folder: Folder,
-    index: Folder,
-    *,
-    labels: LabelChoice | None = None,
-    times: bool | None = None,
-    models: Folder | None = None,
-    reader: PlateReader | None = None,
-    replace: bool = False,
-    progress: Progress = silent,
-) -> BuildReport:
-    """Index a folder of photos and videos or a zip of one, or bring its index up to date."""
-    reader = choose_reader(reader, models)
-    return build_index(Path(folder), Path(index), reader, TABLES, labels, times, replace, progress)
-
-
-def read_plates(
-    photo: PhotoSource, models: Folder | None = None, *, reader: PlateReader | None = None
-) -> list[Plate]:
-    """A photo's plates and other lines, best first, with corners in pixels of the upright photo."""
-    if is_video(photo):
-        return [seen.plate for seen in read_video(photo, models, reader=reader)]
-    loaded, reader = load_photo(photo), choose_reader(reader, models)
-    plates = reader.read(loaded.pixels)
-    others = reader.read_other_text(loaded.pixels, plates) if isinstance(reader, TextReader) else []
-    return at_full_size(plates + others, loaded)
-
-
-def read_video(
-    video: PhotoSource, models: Folder | None = None, *, reader: PlateReader | None = None
-) -> list[Pass]:
-    """Each plate's pass through a video, in the order in which they come into view."""
-    with read_clip(video, choose_reader(reader, models)) as clip:
-        return clip.passes
 
 
 class Gallery:
@@ -101,10 +59,8 @@ class Gallery:
     def open(
         cls, index: Folder, models: Folder | None = None, *, reader: PlateReader | None = None
     ) -> "Gallery":
-        opened = Index.open(Path(index))
-        return cls(
-            corrected(opened, read_corrections(Path(index))), choose_reader(reader, models), labels_of(opened)
-        )
+        opened, corrections = Index.open(Path(index)), read_corrections(Path(index))
+        return cls(corrected(opened, corrections), choose_reader(reader, models), labels_of(opened))
 
     def __len__(self) -> int:
         return len(self.paths)
@@ -137,12 +93,7 @@ class Gallery:
         """This gallery, with its searches limited to some of its photos."""
         allowed = np.zeros(len(self), bool)
         allowed[list(photos)] = True
-        return Gallery(
-            self.index,
-            self.reader,
-            self.labels,
-            allowed if self._allowed is None else allowed & self._allowed,
-        )
+        return Gallery(self.index, self.reader, self.labels, allowed & self._candidates)
 
     def within(
         self, since: Moment | None = None, until: Moment | None = None, cameras: Iterable[str] | str = ()
@@ -163,8 +114,7 @@ class Gallery:
 
     def search_text(self, typed: str, settings: Settings = DEFAULT) -> Answer:
         """Rank the gallery for a typed plate, where `?` is any one character and `*` any run of them."""
-        candidates = np.ones(len(self), bool) if self._allowed is None else self._allowed
-        return answer_typed(self.index, self.labels, typed, settings, candidates)
+        return answer_typed(self.index, self.labels, typed, settings, self._candidates)
 
     def check(self, plates: Iterable[str] | str) -> list[Check]:
         """Whether each of some typed plates, or of a pasted list, was seen. A bad entry spoils no other."""
@@ -178,15 +128,13 @@ class Gallery:
 
     def plates(self) -> list[PlateRow]:
         """The table of plates: a row for each, with when and where it was seen. Labels play no part."""
-        is_whole = self._allowed is None
-        return (
-            list(self.index.cached(plate_rows, None)) if is_whole else plate_rows(self.index, self._allowed)
-        )
+        if self._allowed is None:
+            return list(self.index.cached(plate_rows, None))
+        return plate_rows(self.index, self._allowed)
 
     def unread(self) -> list[int]:
         """The photos that are in no row of `plates`."""
-        unread = self.index.cached(groups_of).unread
-        return list(np.flatnonzero(unread if self._allowed is None else unread & self._allowed).tolist())
+        return list(np.flatnonzero(self.index.cached(groups_of).unread & self._candidates).tolist())
 
     def visits(self, plate: str) -> list[Visit]:
         """The visits of one row of `plates`, in the order of their times."""
@@ -301,6 +249,10 @@ class Gallery:
     ) -> QuerySet:
         """Prepare the queries of `evaluate` for evaluating, sweeping and tuning many settings."""
         return self._query_source(queries, sample, harder, photos).prepare(progress)
+
+    @property
+    def _candidates(self) -> Mask:
+        return np.ones(len(self), bool) if self._allowed is None else self._allowed
 
     def _corrected_again(self) -> "Gallery":
         index = corrected(self.index.unedited, read_corrections(self.index.folder))

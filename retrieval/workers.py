@@ -7,7 +7,7 @@ held to one thread of its own meanwhile: their private pools would only fight ov
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack
 from functools import cache
@@ -24,7 +24,7 @@ Result = TypeVar("Result")
 most_workers = 8
 """Each holds a photo and its copies, which `memory.BUDGET` does not count. The page lowers this."""
 
-side_jobs = ThreadPoolExecutor(max(min(os.cpu_count() or 1, most_workers) - 1, 1), "side-job")
+_side_jobs = ThreadPoolExecutor(max(min(os.cpu_count() or 1, most_workers) - 1, 1), "side-job")
 """Takes on parts of a single query's work, on the cores that the caller leaves free."""
 
 _WORKER = "worker"
@@ -54,7 +54,10 @@ _blas_limit = _BlasLimit()
 
 
 def one_thread_each() -> AbstractContextManager[None]:
-    """Hold OpenCV to one thread for good, and BLAS for as long as this context lasts."""
+    """Hold OpenCV to one thread for good, and BLAS for as long as this context lasts.
+
+    It also sets how the process keeps freed memory, which spares the networks most of their page faults.
+    """
     memory.return_freed_memory()
     cv2.setNumThreads(1)
     return _blas_limit
@@ -80,13 +83,14 @@ def in_parallel(job: Callable[[Item], Result], items: Iterable[Item]) -> Iterato
             yield waiting.popleft().result()
 
 
-def share_out(job: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+def share_out(job: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     """Like `map`, with help from whichever side threads are free; it never waits for a busy one to start.
 
     They take the items from the first on, and this thread from the last.
     """
-    if threading.current_thread().name.startswith(_WORKER):  # `in_parallel` is using every core already
+    is_worker = threading.current_thread().name.startswith(_WORKER)  # then every core is in use already
+    if is_worker or len(items) < 2:
         return list(map(job, items))
-    offers = [(item, side_jobs.submit(job, item)) for item in items]
+    offers = [(item, _side_jobs.submit(job, item)) for item in items]
     mine = {future: job(item) for item, future in reversed(offers) if future.cancel()}
     return [mine[future] if future in mine else future.result() for _, future in offers]

@@ -18,6 +18,8 @@ LAYERS = (
     "search",
     "sightings",
     "evaluation",
+    "recognition",
+    "building",
     "query",
     "gallery",
     "characters",

@@ -1,11 +1,11 @@
 """Find and read the plates in a photo. Any object that follows `PlateReader` can do this job."""
 
-import os
 from pathlib import Path
 from typing import Protocol, runtime_checkable
 
 from retrieval.arrays import Pixels
 from retrieval.errors import SettingsError
+from retrieval.folders import Folder
 from retrieval.reading.plates import Plate
 from retrieval.reading.readings import Reading
 
@@ -31,9 +31,7 @@ class TextReader(Protocol):
         """The lines of text in the photo besides these plates."""
 
 
-def choose_reader(
-    reader: PlateReader | None = None, models: str | os.PathLike[str] | None = None
-) -> PlateReader:
+def choose_reader(reader: PlateReader | None = None, models: Folder | None = None) -> PlateReader:
     """The given reader, or else the bundled one, with its own models or those in the folder `models`."""
     if reader is None:
         from retrieval.reading.reader import load_reader  # ONNX Runtime is slow to import

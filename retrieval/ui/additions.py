@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from retrieval.gallery import TABLES
+from retrieval.building import TABLES
 from retrieval.index.describe import as_draft
 from retrieval.index.description import Description
 from retrieval.photos import encode_webp, load_photo

@@ -10,9 +10,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from retrieval.building import build
 from retrieval.errors import FolderError, PlateSearchError
 from retrieval.folders import LABEL_SUFFIXES, find_photos
-from retrieval.gallery import Gallery, build
+from retrieval.gallery import Gallery
 from retrieval.index.build import BuildReport
 from retrieval.index.manifest import read_manifest
 from retrieval.progress import Progress

@@ -3,8 +3,8 @@
 import pytest
 
 from retrieval import CLASSIC, DEFAULT, Encoding, Gallery, build
+from retrieval.building import TABLES
 from retrieval.errors import StorageError
-from retrieval.gallery import TABLES
 from retrieval.index import contents, plan, postings, segment
 from retrieval.index.store import Index
 from tests.support import PLATES, crop, crops, encode, read_files, write_files

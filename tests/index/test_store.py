@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from retrieval import CLASSIC, DEFAULT, Gallery, LabelSource, Stage, build
+from retrieval.building import TABLES
 from retrieval.cues import hog, text
 from retrieval.errors import FolderError, StorageError
-from retrieval.gallery import TABLES
 from retrieval.index import contents, manifest
 from tests.support import PLATES, FixedReader, crop, crops, encode, read_files, run_python, write_files
 
