@@ -15,13 +15,16 @@ from retrieval.cli.output import print_problem
 from retrieval.errors import PlateSearchError
 
 
-def _importing_first(command: Callable[..., None]) -> Callable[..., None]:
-    """Import the engine with the garbage collector paused, since imports make many objects and no garbage."""
+def _importing_first(module: str, command: Callable[..., None]) -> Callable[..., None]:
+    """The command, after importing its part of the engine with the garbage collector paused.
+
+    Imports make many objects and no garbage.
+    """
 
     @wraps(command)
     def run(**options: object) -> None:
         gc.disable()
-        import_module("retrieval.gallery")
+        import_module(f"retrieval.{module}")
         gc.freeze()
         gc.enable()
         command(**options)
@@ -35,16 +38,16 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (
-    serving.app,
-    indexing.index,
-    searching.search,
-    reading.read,
-    plates.plates,
-    evaluating.evaluate,
-    evaluating.tune,
+for module, command in (
+    ("gallery", serving.app),
+    ("building", indexing.index),
+    ("gallery", searching.search),
+    ("recognition", reading.read),
+    ("gallery", plates.plates),
+    ("gallery", evaluating.evaluate),
+    ("gallery", evaluating.tune),
 ):
-    app.command()(_importing_first(command))
+    app.command()(_importing_first(module, command))
 app.add_typer(correcting.app, name="correct")
 app.add_typer(characters.app, name="characters")
 

@@ -33,7 +33,7 @@ Models = Annotated[
     typer.Option(
         metavar="DIR",
         envvar="PLATE_SEARCH_MODELS",
-        help="A folder of PP-OCR models to use instead of RapidOCR's.",
+        help="A folder of PP-OCR models to use instead of the bundled ones.",
     ),
 ]
 Queries = Annotated[
