@@ -1,5 +1,7 @@
 """The appearance cue: how much each gallery photo's SIFT keypoints look like the query's."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from retrieval.arrays import Array, Floats, Integers, Mask, unit
@@ -15,6 +17,7 @@ from retrieval.index.tf_idf import Bags, TfIdf
 
 _WORDS_PER_QUERY_DESCRIPTOR = 3  # makes up for a descriptor that falls near the border of two words
 _MOST_POSTINGS = 400_000  # past this, a query's commonest words, which say least, are left out
+_VLAD_BLOCK = 100  # photos whose vectors, as floats, stay in the processor's cache
 _HALFWAY = 6.0  # the standard score that maps to one half
 _FEWEST = 8  # a smaller gallery is padded with unrelated photos, or its best would always stand out
 
@@ -111,10 +114,20 @@ def _by_vlad(index: Index, query: Description) -> Floats:
     vector = unit(query.rows(VLAD)["vector"][0])
 
     def in_segment(segment: Segment) -> Floats:
-        blocks = (segment.table(VLAD, block)[0]["vector"] for block in in_blocks(range(len(segment))))
-        return np.concatenate([unit(block) @ vector for block in blocks])
+        products = np.concatenate([block @ vector for block in _vlad_blocks(segment)])
+        return np.asarray(products / segment.cached(_vlad_lengths))
 
     return index.join(in_segment)
+
+
+def _vlad_blocks(segment: Segment) -> Iterator[Floats]:
+    for block in in_blocks(range(len(segment)), _VLAD_BLOCK):
+        yield segment.table(VLAD, block)[0]["vector"].astype(np.float32)
+
+
+def _vlad_lengths(segment: Segment) -> Floats:
+    squares = np.concatenate([np.vecdot(block, block) for block in _vlad_blocks(segment)])
+    return np.asarray(np.sqrt(np.maximum(squares, 1)))
 
 
 def _score(search: Search, photos: Integers, options: Options) -> Floats:

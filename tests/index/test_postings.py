@@ -36,8 +36,8 @@ def test_postings_list_the_photos_and_values_of_each_key(bags, wanted, block):
     ]
 
 
-@given(st.lists(BAGS, min_size=1, max_size=6), BAGS, st.sampled_from([0, 4]))
-def test_tf_idf_is_the_cosine_of_weighted_counts(bags, query, smoothing):
+@given(st.lists(BAGS, min_size=1, max_size=6), BAGS, st.sampled_from([0, 4]), st.integers(1, 30))
+def test_tf_idf_is_the_cosine_of_weighted_counts(bags, query, smoothing, part):
     def vector(bag):
         held = {key: max(sum(key in other for other in bags), 1) for key in bag}
         weights = {key: bag[key] * (math.log(len(bags) / held[key]) + smoothing) for key in bag}
@@ -45,7 +45,9 @@ def test_tf_idf_is_the_cosine_of_weighted_counts(bags, query, smoothing):
 
     keys, counts = np.array([row for bag in bags for row in bag.items()], np.uint16).reshape(-1, 2).T
     packed = Bags(keys, counts, np.array(list(map(len, bags))))
-    vectors = Vectors(packed, rarities(packed) + smoothing)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("retrieval.index.tf_idf._PART_KEYS", part)
+        vectors = Vectors(packed, rarities(packed) + smoothing)
     found = vectors.cosines(np.array(list(query), np.uint16), np.array(list(query.values()), np.uint16))
     expected = [
         sum(vector(bag).get(key, 0) * weight for key, weight in vector(query).items()) for bag in bags
