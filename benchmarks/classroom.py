@@ -20,7 +20,7 @@ from websockets.sync.client import connect
 
 from benchmarks.browser import Visit, chromium
 from benchmarks.client import Client
-from benchmarks.memory import LARGE, encoded, scaled
+from benchmarks.pictures import LARGE, encoded, scaled
 from benchmarks.server import peak_megabytes, serving
 from benchmarks.workbench import photos_in
 from retrieval.cli.output import print_line

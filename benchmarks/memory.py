@@ -7,7 +7,6 @@ does on Community Cloud. It needs Linux, which records the peaks. The exit statu
 """
 
 import argparse
-import io
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
@@ -15,19 +14,15 @@ from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import numpy as np
-import pillow_heif
-from PIL import Image, ImageOps
 from playwright.sync_api import Browser, FilePayload, expect
 
 from benchmarks.browser import Visit, chromium
+from benchmarks.pictures import LARGE, LARGEST, SMALL, blanks, encoded, heic, scaled
 from benchmarks.server import peak_megabytes, serving
 from benchmarks.workbench import photos_in
 from retrieval.cli.output import print_line
-from retrieval.photos import load_photo
 
-SERVER_MEGABYTES, PROMISED_MEGABYTES, BUILD_MEGABYTES = 600, 650, 1000
-SMALL, LARGE, LARGEST = (1280, 720), (4000, 3000), (8064, 6048)
+SERVER_MEGABYTES, BUILD_MEGABYTES = 550, 1000
 
 _BUILD_ON_16_CORES = """
 import os, sys
@@ -39,29 +34,6 @@ sys.stdin.read()
 """
 
 Open = Callable[[], Visit]
-
-
-def encoded(image: Image.Image, kind: str = "JPEG", **options: object) -> bytes:
-    image.save(buffer := io.BytesIO(), kind, **options)
-    return buffer.getvalue()
-
-
-def scaled(photos: Sequence[Path], size: tuple[int, int], count: int) -> list[Image.Image]:
-    images = (Image.fromarray(load_photo(path).pixels) for path in islice(cycle(photos), count))
-    return [ImageOps.fit(image, size, Image.Resampling.BILINEAR) for image in images]
-
-
-def blanks(count: int) -> list[bytes]:
-    return [encoded(Image.new("RGB", LARGE, (100 + 5 * number,) * 3)) for number in range(count)]
-
-
-def heic(image: Image.Image, bits: int) -> bytes:
-    """In tiles and on its side, as a phone stores it."""
-    mode, pixels = ("RGB", image.tobytes()) if bits == 8 else ("RGB;16", np.asarray(image, "u2") << 8)
-    (exif := Image.Exif())[0x112] = 6
-    options = {"exif": exif.tobytes(), "tile_size": 512, "enc_params": {"preset": "ultrafast"}}
-    pillow_heif.from_bytes(mode, image.size, bytes(pixels)).save(buffer := io.BytesIO(), **options)
-    return buffer.getvalue()
 
 
 def upload(visits: Sequence[Visit], files: Sequence[bytes], refusal: str = "") -> None:
@@ -163,11 +135,7 @@ def main() -> None:
     arguments = parser.parse_args()
     with chromium() as browser:
         met = [
-            report(
-                title,
-                server_peak(browser, use),
-                PROMISED_MEGABYTES if "Every page" in title else SERVER_MEGABYTES,
-            )
+            report(title, server_peak(browser, use), SERVER_MEGABYTES)
             for title, use in uses(photos_in(arguments.folder)).items()
             if arguments.only in title
         ]

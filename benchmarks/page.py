@@ -1,4 +1,4 @@
-"""Time the page in Chromium, weigh its server, and let eight visitors use it at once.
+"""Time the page in Chromium, measure its server's memory, and let eight visitors use it at once.
 
     python -m benchmarks.page [FOLDER | --index DIR]
 
@@ -25,11 +25,12 @@ from retrieval.ui.links import settings_parameters
 
 TARGETS = {
     "start_seconds": 6,
-    "slider_ms": 200,
+    "slider_ms": 120,
     "harder_ms": 400,
+    "tune_first_visit_seconds": 1.5,
     "tune_slider_ms": 500,
     "heat_map_seconds": 3,
-    "peak_megabytes": 650,
+    "peak_megabytes": 550,
     "wrong_answers_of_eight": 0,
 }
 VISITORS = 8
@@ -51,7 +52,7 @@ _STOPWATCH = """selector => {
 
 
 def measure(index: Path = DEMO_INDEX) -> dict[str, float]:
-    """The figures named in TARGETS, and two more. Those of the Tune page need a labelled gallery."""
+    """The figures named in TARGETS, and one more. Those of the Tune page need a labelled gallery."""
     with chromium() as browser:
         started = time.perf_counter()
         with serving("--index", index) as server:

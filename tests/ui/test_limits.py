@@ -5,7 +5,7 @@ import platform
 import pytest
 from PIL import Image
 
-from benchmarks.memory import heic
+from benchmarks.pictures import heic
 from retrieval.errors import PhotoError
 from retrieval.headers import Header
 from retrieval.photos import read_header

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from retrieval.characters import Evaluation, Features, Model, evaluate, load_model, read_plate
+from retrieval.characters import DEFAULT_K, Evaluation, Features, Model, evaluate, load_model, read_plate
 from retrieval.characters.evaluation import LARGEST_K
 from retrieval.characters.glyphs import refuse_blank
 from retrieval.errors import PhotoError
@@ -99,11 +99,11 @@ def _character(visitor: Visitor, model: Model, k: int) -> None:
 
 def _accuracy(path: Path, model: Model, k: int) -> None:
     stamp = _stamp(path)
-    evaluation = _evaluation(path, stamp, model.features, k)
+    evaluation = _evaluation(path, stamp, model.features, None if k == DEFAULT_K else k)
     rows = [
         {"Compared by": title, "k": each_k, "Accuracy": round(accuracy, 4)}
         for features, title in _FEATURES.items()
-        for each_k, accuracy in _evaluation(path, stamp, features, k).by_k.items()
+        for each_k, accuracy in _evaluation(path, stamp, features, None).by_k.items()
     ]
     title = "Accuracy against the number of neighbours"
     left, right = st.columns(2)
@@ -134,5 +134,6 @@ def _stored(path: Path, stamp: int) -> Model:
 
 
 @st.cache_resource(max_entries=len(Features) * LARGEST_K, show_spinner=False)
-def _evaluation(path: Path, stamp: int, features: Features, k: int) -> Evaluation:
+def _evaluation(path: Path, stamp: int, features: Features, k: int | None) -> Evaluation:
+    """That of the default k, None, also gives the curve, so another k costs one evaluation and not two."""
     return evaluate(_stored(path, stamp).samples, features, k)
