@@ -63,7 +63,7 @@ def demonstrate(browser: Browser, streets: Sequence[Path], pairs: Sequence[Seque
         print_line(f"{query} finds the added photo first in {count} of {TRIALS} trials.")
 
 
-def teach_a_class(streets: Sequence[Path]) -> None:
+def serve_a_class(streets: Sequence[Path]) -> None:
     """All add the same scenes, as files of their own. Another visitor's would therefore rank at the top."""
     files = [encoded(image, quality=95) for image in scaled(streets, LARGE, PHOTOS_EACH)]
     with serving(plain=True) as server, ExitStack() as sockets, ThreadPoolExecutor(AT_ONCE) as pool:
@@ -115,7 +115,7 @@ def main() -> None:
         with chromium() as browser:
             demonstrate(browser, streets, pairs)
     if arguments.only != "demo":
-        teach_a_class(streets)
+        serve_a_class(streets)
 
 
 if __name__ == "__main__":

@@ -81,7 +81,7 @@ class Additions:
         if not self._photos:
             return shared
         if not self._library or self._library.shared is not shared:
-            gc.collect()  # a replaced library holds megabytes in reference cycles, and Python seldom looks
+            gc.collect()  # a replaced library holds megabytes in reference cycles
             self._library = OwnLibrary(shared, self._photos)
         return self._library
 

@@ -64,7 +64,7 @@ def place_for(is_shown: bool) -> AbstractContextManager[object]:
 
 @contextmanager
 def problems_shown(key: str) -> Iterator[None]:
-    """Show a failure that the user can mend in place of whatever it cuts short."""
+    """Show a failure that the user can put right, in place of the part that it interrupted."""
     try:
         yield
     except PlateSearchError as error:

@@ -1,4 +1,4 @@
-"""Check a list of plates. The list is a typed query whose plates are parted by commas."""
+"""Check a list of plates. The list is a typed query whose plates are separated by commas."""
 
 from functools import partial
 
@@ -26,7 +26,7 @@ def list_button(visitor: Visitor) -> None:
     popover = st.popover("List", icon=":material/checklist:", help="Check many plates at once.", key=key)
     with popover, st.form("list", border=False):
         st.text_area(
-            "Plates, one a line", key=pasted, max_chars=20 * MOST_PLATES, help="Commas part them too."
+            "Plates, one a line", key=pasted, max_chars=20 * MOST_PLATES, help="Commas separate them too."
         )
         st.file_uploader(
             "Or a text or CSV file",

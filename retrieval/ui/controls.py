@@ -34,8 +34,8 @@ MORE = {
 }
 _PURPOSES = {
     Stage.INITIAL: "Scores every photo by its plate's text and its appearance, and makes a shortlist.",
-    Stage.RERANK: "Looks closely at the shortlist: outlines, texture, characters and geometry.",
-    Stage.EXPANSION: "Searches again with the best photos, by their plates and their appearance.",
+    Stage.RERANK: "Reorders the shortlist by outlines, texture, characters, geometry and colour.",
+    Stage.EXPANSION: "Uses the best photos as further queries, and moves up the photos that they find.",
 }
 _OPTIONS: dict[StrEnum, str] = {
     Encoding.ASMK: "ASMK",
@@ -76,7 +76,7 @@ def show_presets(visitor: Visitor) -> None:
         presets,
         required=True,
         format_func=str.capitalize,
-        help="Default reads the plate. Classic is the published method, which goes by appearance alone.",
+        help="Default reads the plate. Classic is the published method, which uses appearance alone.",
         **bound("preset", current, "default", lambda name: {"settings": presets[name]}),
     )
 

@@ -106,7 +106,7 @@ class Evaluator:
         return means
 
     def changes(self, baseline: Evaluation, current: Evaluation) -> dict[str, list[Change]]:
-        """The queries that got better, got worse and are worst, the most telling first."""
+        """The queries that got better, got worse and are worst, each list with its extreme first."""
         kind = Kind.QUERY if self._folder else Kind.PHOTO
         before, now = (
             dict(zip(each.queries, each.stages[Stage.EXPANSION].average_precision.tolist(), strict=True))

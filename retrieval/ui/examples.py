@@ -1,8 +1,15 @@
-"""The demo's example queries, as paths in its query folder."""
+"""Example queries: the demo's, which are paths in its query folder, or some of a gallery's own photos."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
+from retrieval.errors import PhotoError
 from retrieval.evaluation.alterations import Alterations
+from retrieval.ui.queries import Kind, QueryName
+
+_OWN_EXAMPLES = 4
 
 
 class Example(NamedTuple):
@@ -10,6 +17,36 @@ class Example(NamedTuple):
     path: str
     caption: str
     harder: Alterations | None = None  # how the file is altered to give the example
+
+
+@dataclass(frozen=True)
+class Examples:
+    by_key: dict[str, Example]
+    kind: Kind  # what their paths name
+    opening_key: str = "1"
+    clearest_key: str = "1"  # of the one whose characters are large enough to cut apart
+
+    @classmethod
+    def of_photos(cls, names: Iterable[str]) -> "Examples":
+        numbered = enumerate(islice(names, _OWN_EXAMPLES), 1)
+        return cls(
+            {str(number): Example(f"Example {number}", name, "") for number, name in numbered}, Kind.PHOTO
+        )
+
+    def __getitem__(self, key: str) -> Example:
+        if key not in self.by_key:
+            raise PhotoError(f"{key}: this gallery has no such example.")
+        return self.by_key[key]
+
+    def query(self, key: str) -> QueryName:
+        """A gallery's own examples change as it grows, so a link names their photos."""
+        return (
+            QueryName(Kind.PHOTO, self[key].path) if self.kind is Kind.PHOTO else QueryName(Kind.EXAMPLE, key)
+        )
+
+    @property
+    def opening(self) -> QueryName:
+        return self.query(self.opening_key)
 
 
 EXAMPLES = {
@@ -42,8 +79,7 @@ EXAMPLES = {
 OPENING = "far"
 """Chosen by measurement: its matches are right, each stage improves it, and the sliders reorder it."""
 
-CLEAREST = "crop"
-"""The one whose characters are large enough to cut apart."""
+DEMO_EXAMPLES = Examples(EXAMPLES, Kind.QUERY, OPENING, clearest_key="crop")
 
 QUERY_SETS = {"Glare": "glare", "Far away": "far", "Covered": "covered", "All queries": "."}
 """The sub-folders to tune on. Easy queries are nearly always right, whatever the settings."""

@@ -59,7 +59,7 @@ class Job:
         try:
             work(self._report)
         except _CancelledError:
-            cause = "" if self._is_cancelled else ", because this page was out of touch with the server"
+            cause = "" if self._is_cancelled else ", because this page lost its connection to the server"
             self.problem = f"{self.title} was cancelled{cause}."
         except PlateSearchError as error:
             self.problem = str(error)

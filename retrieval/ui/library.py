@@ -16,7 +16,7 @@ from retrieval.photos import load_photo
 from retrieval.settings import Settings
 from retrieval.ui import locks
 from retrieval.ui.evaluator import MADE_SETS, Evaluator
-from retrieval.ui.examples import CLEAREST, EXAMPLES, OPENING, QUERY_SETS, Example
+from retrieval.ui.examples import DEMO_EXAMPLES, QUERY_SETS, Examples
 from retrieval.ui.limits import check_upload
 from retrieval.ui.pictures import webp_address
 from retrieval.ui.queries import Kind, QueryName, QueryPhoto, link_name, plate_like
@@ -24,7 +24,6 @@ from retrieval.ui.query_folder import QueryFolder
 
 _REMEMBERED_QUERIES = 16
 _SAMPLE = 24  # photos are numbered by digest, so the first few are as good as a random sample
-_OWN_EXAMPLES = 4
 _WIDEST_CARD = 2.0
 _REFRESH_SECONDS = 2  # between looks at the query folder, so that a large one does not slow every slider
 
@@ -58,29 +57,11 @@ class Library:
             self._refresh_at = time.monotonic() + _REFRESH_SECONDS
 
     @cached_property
-    def examples(self) -> dict[str, Example]:
+    def examples(self) -> Examples:
         """The demo's, or else the gallery photos whose plates read best."""
         if self._has_demo_queries:
-            return EXAMPLES
-        best = sorted(self._sample, key=self._legibility, reverse=True)[:_OWN_EXAMPLES]
-        return {
-            str(number): Example(f"Example {number}", self.name_of(photo), "")
-            for number, photo in enumerate(best, 1)
-        }
-
-    def example(self, key: str) -> QueryName:
-        """A gallery's own examples change as it grows, so a link names their photos."""
-        if self._has_demo_queries:
-            return QueryName(Kind.EXAMPLE, key)
-        return QueryName(Kind.PHOTO, self.examples[key].path)
-
-    @property
-    def opening(self) -> QueryName:
-        return self.example(OPENING if self._has_demo_queries else "1")
-
-    @property
-    def clearest(self) -> QueryName:
-        return self.example(CLEAREST if self._has_demo_queries else "1")
+            return DEMO_EXAMPLES
+        return Examples.of_photos(map(self.name_of, sorted(self._sample, key=self._legibility, reverse=True)))
 
     @property
     def query_sets(self) -> dict[str, str | None]:
@@ -159,12 +140,8 @@ class Library:
         """A name from a link is only ever looked up in lists, so it cannot lead to any other file."""
         kind, name = query.kind, query.name
         if kind is Kind.EXAMPLE:
-            if name not in self.examples:
-                raise PhotoError(f"{name}: this gallery has no such example.")
             example = self.examples[name]
-            file = self._describe(
-                QueryName(Kind.QUERY if self._has_demo_queries else Kind.PHOTO, example.path)
-            )
+            file = self._describe(QueryName(self.examples.kind, example.path))
             return replace(self.alter(file, example.harder, None), source=None) if example.harder else file
         if kind is Kind.PHOTO:
             photo = self.number_of(name)

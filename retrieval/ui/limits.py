@@ -1,6 +1,8 @@
-"""Keep the server within the 650 MB that a small host, such as Community Cloud, is sure to give."""
+"""Keep the server's memory within what a small host, such as Community Cloud, is sure to give."""
 
 from functools import cache
+
+import pillow_heif
 
 from retrieval import memory, workers
 from retrieval.errors import PhotoError
@@ -20,7 +22,7 @@ def limit_memory() -> None:
     memory.reused_bytes = _REUSED_BYTES
     memory.return_freed_memory()
     memory.BUDGET.capacity = _WORKING_BYTES
-    workers.most_workers = _WORKERS
+    workers.most_workers = pillow_heif.options.DECODE_THREADS = _WORKERS
     LIMITS.minutes, LIMITS.megapixels = _VIDEO_MINUTES, _VIDEO_MEGAPIXELS
 
 

@@ -32,7 +32,7 @@ _changing = threading.Lock()  # so that reopening cannot bring back a gallery th
 
 @dataclass(frozen=True)
 class Receipt:
-    """What its maker holds of a gallery."""
+    """A private gallery's key and build report, which its maker's visit holds."""
 
     key: str
     skipped: tuple[str, ...]  # a line for each file that was left out
@@ -68,7 +68,7 @@ def reopen(key: str) -> None:
 
 
 def discard(key: str | None) -> bool:
-    """Put a gallery out of reach and delete it. Returns False if its files are still on the disk."""
+    """Forget a gallery and delete it. Returns False if its files are still on the disk."""
     with _changing:
         held = _galleries.pop(key or "", None)
     if not held:
@@ -101,7 +101,7 @@ def _index(files: Files, home: Path, models: Path | None, progress: Progress) ->
     try:
         skipped = store_photos(files, photos)
         report = build(photos, home / "index", models=models, progress=progress)
-    except PlateSearchError as error:  # the server's paths are nothing to a visitor
+    except PlateSearchError as error:  # the server's paths mean nothing to a visitor
         raise FolderError(str(error).replace(str(photos), "Your upload")) from None
     origin = read_manifest(home / "index").labelled
     if not (origin and origin.files):

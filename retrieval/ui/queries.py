@@ -49,7 +49,7 @@ def plate_like(plates: Sequence[Plate], text: str) -> int | None:
 
 @dataclass(frozen=True, eq=False)
 class QueryPhoto:
-    """A photo after the slow half of its search, with what the pages derive from it."""
+    """A described query photo, with what the pages derive from it."""
 
     query: Query
     name: str

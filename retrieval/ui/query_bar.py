@@ -36,27 +36,27 @@ def query_bar(visitor: Visitor) -> None:
 
 def _plate_box(visitor: Visitor) -> None:
     def changes(typed: str) -> dict[str, object]:
-        return {"query": QueryName(Kind.TEXT, typed) if typed.strip() else visitor.library.opening}
+        return {"query": QueryName(Kind.TEXT, typed) if typed.strip() else visitor.library.examples.opening}
 
     query = visitor.view.query
     st.text_input(
         "Type a plate",
         placeholder="AB1?3 or AB*",
-        help="? is any one character and * any run of them. Case, spaces and dashes do not count.",
+        help="`?` stands for any one character, and `*` for several. Case, spaces and dashes do not count.",
         width=290,
         **bound("typed", query.name if query.kind is Kind.TEXT else "", changes=changes),
     )
 
 
 def _examples(visitor: Visitor) -> None:
-    library, query = visitor.library, visitor.view.query
-    names = {key: (library.example(key), QueryName(Kind.EXAMPLE, key)) for key in library.examples}
+    examples, query = visitor.library.examples, visitor.view.query
+    names = {key: (examples.query(key), QueryName(Kind.EXAMPLE, key)) for key in examples.by_key}
     current = next((key for key in names if query in names[key]), None)
     st.pills(
         "Examples",
-        library.examples,
+        examples.by_key,
         required=True,
-        format_func={key: example.title for key, example in library.examples.items()}.__getitem__,
+        format_func={key: example.title for key, example in examples.by_key.items()}.__getitem__,
         help="Ready-made queries. Any result or gallery photo can be the next query too.",
         wrap=True,
         **bound("example", current, "default", lambda key: {"query": names[key][0]}),

@@ -1,4 +1,4 @@
-"""What every page has around it: the look, the menu, the running jobs and the footer."""
+"""What every page has around it: the style, the menu, the running jobs and the footer."""
 
 import streamlit as st
 
@@ -54,7 +54,7 @@ def _show_visit(visitor: Visitor) -> None:
     }
     with places[view.page], problems_shown("page"):
         if view.gallery and not visitor.private_library(view.gallery):
-            _out_of_reach(visitor)
+            _missing_gallery(visitor)
         else:
             _PAGES[view.page][0](visitor)
             if view.dialog in ("large", Figure.QUERY):
@@ -84,10 +84,10 @@ def _page_of_path() -> Page:
     return Page(st.navigation(paths, position="hidden").title)
 
 
-def _out_of_reach(visitor: Visitor) -> None:
+def _missing_gallery(visitor: Visitor) -> None:
     line = (
         "This address is of a private gallery, which is not here. It has been deleted, has expired after "
         f"{private.MINUTES} minutes, or belongs to another visit: a link or a reload cannot reach one."
     )
-    block("notice", "out-of-reach", lines=[line], is_problem=True)
+    block("notice", "missing-gallery", lines=[line], is_problem=True)
     st.button("Open the shared gallery", type="primary", on_click=visitor.leave_private_gallery)

@@ -98,9 +98,7 @@ class View(BaseModel):
 
     # Search
     video_plate: Annotated[int, Field(ge=0), ResetBy(("query",))] = 0  # which of an uploaded video's
-    plate: Annotated[int | None, Field(ge=0), ResetBy(("query", "video_plate"))] = (
-        None  # which of the photo's
-    )
+    plate: Annotated[int | None, Field(ge=0), ResetBy(("query", "video_plate"))] = None  # of the photo's
     label: Annotated[str, ResetBy(("query", "plate", "video_plate"))] = ""  # what the visitor says it is
     harder: Annotated[Alterations | None, BeforeValidator(_from_link), ResetBy(("query",))] = None
     compare: bool = False
@@ -132,9 +130,7 @@ class View(BaseModel):
     row: Annotated[str, ResetBy(("find", "listing"))] = ""  # the name of the plate whose visits are open
     row_page: Annotated[int, Field(ge=1), ResetBy(("row", "find", "listing"))] = 1
     correcting: Annotated[bool, ResetBy(("row", "find", "listing"))] = False
-    chosen: Annotated[str, ResetBy(("row", "find", "listing", "correcting"))] = (
-        ""  # keys of photos to correct
-    )
+    chosen: Annotated[str, ResetBy(("row", "find", "listing", "correcting"))] = ""  # the photos' keys
 
     # Characters
     read: CharacterSource = CharacterSource.EXAMPLE

@@ -46,7 +46,7 @@ class Visitor:
         self.view = view
 
     def query_photo(self) -> QueryPhoto:
-        """The view's query, which must be no typed plate. An upload is kept out of others' reach."""
+        """The view's query, which must be no typed plate. An upload never enters a shared cache."""
         query = self.view.query
         if query.kind is Kind.UPLOAD and query.name not in self.library.added:
             return self.uploads.describe(query.name, self.library, self.view.video_plate)
@@ -80,7 +80,7 @@ class Visitor:
     def remove_added(self, *tokens: str) -> None:
         self.additions.remove(*tokens)
         if self.view.query.name in tokens:
-            self.change(query=self.library.opening)
+            self.change(query=self.library.examples.opening)
 
     def use(self, library: Library) -> None:
         """Descriptions for another index are dropped, so that they keep no expired gallery in memory."""
@@ -101,7 +101,7 @@ class Visitor:
         return private.find(self.galleries[token].key) if token in self.galleries else None
 
     def leave_private_gallery(self) -> None:
-        self.view = self.view.in_gallery("", shared_library(self.deployment).opening)
+        self.view = self.view.in_gallery("", shared_library(self.deployment).examples.opening)
 
 
 def current_visitor() -> Visitor:
@@ -116,7 +116,7 @@ def begin_run(page: Page) -> Visitor:
     visitor = current_visitor()
     shared = shared_library(visitor.deployment)
     shared.refresh_queries()
-    visitor.address.start = View(page=page, query=shared.opening, settings=visitor.default)
+    visitor.address.start = View(page=page, query=shared.examples.opening, settings=visitor.default)
     # At any other time the address may lag behind the view.
     if is_new or internals.is_history_navigation():
         visitor.view = visitor.address.read()
@@ -134,5 +134,5 @@ def _new_visitor() -> Visitor:
     deployment = read_deployment()
     access.check_visitor(deployment)
     library, default = shared_library(deployment), deployment.default_settings()
-    view = View(query=library.opening, settings=default)
+    view = View(query=library.examples.opening, settings=default)
     return Visitor(deployment, default, view, library, Address(view))

@@ -40,7 +40,7 @@ def with_added(shared, plates=OWN):
 
 
 def best(library, query):
-    return Finding.of(library, DEFAULT, query, View(query=library.opening, settings=DEFAULT)).best(5)
+    return Finding.of(library, DEFAULT, query, View(query=library.examples.opening, settings=DEFAULT)).best(5)
 
 
 def test_added_photos_share_the_gallery_and_leave_it_as_it_was(shared):
@@ -54,14 +54,14 @@ def test_added_photos_share_the_gallery_and_leave_it_as_it_was(shared):
         second = encode(photo(plate, 1))
         assert own.name_of(best(own, own.describe_upload("a", second))[0].photo) == plate.lower()
         assert shared.gallery.search(second).verdict is Verdict.ABSENT
-    assert own.describe(shared.opening).query.index is own.gallery.index
+    assert own.describe(shared.examples.opening).query.index is own.gallery.index
     with pytest.raises(PhotoError):
         shared.number_of(OWN[0].lower())
 
 
 def test_only_a_copy_of_an_added_photo_finds_its_source(shared):
     own, harder = with_added(shared, OWN[:1]).over(shared), Alterations(blurred=0.2)
-    for name, finds_it in ((QueryName(Kind.UPLOAD, OWN[0].lower()), True), (shared.opening, False)):
+    for name, finds_it in ((QueryName(Kind.UPLOAD, OWN[0].lower()), True), (shared.examples.opening, False)):
         source = own.describe(name)
         assert own.find(source) not in source.query.search().final.photos
         assert (own.find(source) in own.alter(source, harder, None).query.search().final.photos) == finds_it

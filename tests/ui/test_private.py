@@ -100,7 +100,7 @@ def test_a_gallery_in_use_holds_no_file_open_or_mapped(scratch):
     """Windows cannot delete such a file."""
     key = make("a.jpg", "b.jpg")
     library = private.find(key)
-    assert len(library.describe(library.opening).query.search().results) == 1
+    assert len(library.describe(library.examples.opening).query.search().results) == 1
     assert library.thumbnail(0).startswith("data:image/webp")
     process = psutil.Process()
     held = [*process.open_files(), *(process.memory_maps() if hasattr(process, "memory_maps") else [])]

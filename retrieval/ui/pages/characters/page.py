@@ -64,7 +64,8 @@ def show_characters(visitor: Visitor) -> None:
 def _reading(visitor: Visitor, model: Model, k: int) -> None:
     view = visitor.view
     if view.read is CharacterSource.EXAMPLE:
-        _plate(visitor.library.describe(visitor.library.clearest), None, model, k)
+        examples = visitor.library.examples
+        _plate(visitor.library.describe(examples.query(examples.clearest_key)), None, model, k)
     elif view.read is CharacterSource.CHARACTER:
         _character(visitor, model, k)
     elif view.read is CharacterSource.PLATE:

@@ -30,7 +30,7 @@ class Timeline:
         return [format(self.start + self.length * tick / (_TICKS - 1), form) for tick in range(_TICKS)]
 
     def marks(self, visits: Iterable[Visit]) -> dict[tuple[float, float], Visit]:
-        """By its start and end in hundredths of the line, one visit for each place that the eye can tell."""
+        """By its start and end in hundredths of the line, one visit for each distinct place."""
         return {
             (self._place(each.start), self._place(each.end)): each
             for each in visits
