@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 
 import cv2
 import numpy as np
@@ -20,6 +21,7 @@ from retrieval.index.segment import Segment
 from retrieval.index.store import Index
 from retrieval.index.tables import Table
 from retrieval.reading.readings import LONGEST
+from retrieval.workers import share_out
 
 CELL = 4  # pixels
 _PLATE = PictureKind(80, 32, across=(-8, -4, 0, 4, 8), down=(-4, 0, 4))
@@ -97,10 +99,14 @@ class PictureComparison:
         return *self._index.locate(photo), plate
 
     def _align(self, numbers: list[int]) -> tuple[Floats, Floats]:
-        places = map(self._locate, numbers)
-        return self._registration.align(
-            [segment.cached(_prepared)(*place, self._blur) for segment, *place in places]
-        )
+        def prepare(some: list[int]) -> list[Prepared]:
+            return [
+                segment.cached(_prepared)(*place, self._blur) for segment, *place in map(self._locate, some)
+            ]
+
+        half = len(numbers) // 2  # thumbnails are slow to decode, so a second core is worth waking
+        parts = [numbers[:half], numbers[half:]] if self._kind is _PHOTO else [numbers]
+        return self._registration.align(list(chain.from_iterable(share_out(prepare, parts))))
 
     def _measure(self, numbers: list[int]) -> Floats:
         """(count, windows, 3) HOG's and LBP's similarities, and the shortfall."""

@@ -7,15 +7,14 @@ judges it again and finds its characters.
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from retrieval.arrays import Floats, Pixels
-from retrieval.features.regions import extent, overlap
+from retrieval.features.regions import extent
 from retrieval.memory import reserved
-from retrieval.reading.finds import SAME_PLATE, Location, distinct, lies_on_sure_plate
+from retrieval.reading.finds import Candidate, Location, apart, distinct, lies_on_sure_plate
 from retrieval.reading.looks import close_corners, close_look, to_photo, wide_look
 from retrieval.reading.maps import Maps, logit, plate_peaks, sigmoid
 from retrieval.reading.networks import Network
@@ -34,20 +33,14 @@ _SMALL_PLATE = 0.3  # of the photo's longer side; a piece of a plate that fills 
 _MOST_SHRINKING = 3  # a plate of 48 pixels, about the smallest that can be read, is then 16 wide
 _LEAST_CANDIDATE = logit(0.1)
 _LIKELY_CANDIDATE = logit(0.8)  # once a plate is found, less likely candidates are not worth their time
-_MOST_CANDIDATES, _MOST_DOUBTFUL = 12, 3  # of one look; a real plate is hardly ever behind three false ones
+_MOST_CANDIDATES = 12  # of one look
+_MOST_DOUBTFUL = 3  # a real plate is hardly ever behind three false ones
 _LEAST_CLOSE = logit(0.05)  # a close look that sees less of a plate does not know its corners either
 _SETTLED = 14  # pixels of a close look; corners that moved further are looked at again
 _MOST_CLOSE_LOOKS = 3
 _UPRIGHT = -1.5  # an inversion below this needs no look the other way up
 _LEVEL_MARGIN = 5.0  # of inversion; few photos are upside down, so a level plate turns only on clear evidence
 _BYTES_A_PIXEL = 100  # the input, the first layers and their reordered copies, in float32
-
-
-class _Candidate(NamedTuple):
-    """A place where a wide look sees a plate."""
-
-    logit: float
-    corners: Floats  # (4, 2) in the photo
 
 
 class Locator:
@@ -66,11 +59,15 @@ class Locator:
         candidates = _candidates(self._wide, pixels, _USUAL_SIDE)
         if _may_be_filled(longer, candidates):  # a look this small is quick even in full precision
             candidates += _candidates(self._full, pixels, _SMALLEST_SIDE)
-        found = self._examine(pixels, candidates, [])
+        found = self._with_likely(pixels, candidates, [])
         if longer > _MOST_SHRINKING * _USUAL_SIDE or (longer > _USUAL_SIDE and not _has_sure(found)):
-            found = self._examine(pixels, _candidates(self._wide, pixels, min(longer, _LARGER_SIDE)), found)
+            candidates += (more := _candidates(self._wide, pixels, min(longer, _LARGER_SIDE)))
+            found = self._with_likely(pixels, more, found)
+        found = self._with_doubtful(pixels, candidates, found)
         if longer > _MOST_SHRINKING * _LARGER_SIDE and not _has_sure(found):
-            found = self._examine(pixels, _candidates(self._wide, pixels, _LARGEST_SIDE), found)
+            more = _candidates(self._wide, pixels, _LARGEST_SIDE)
+            found = self._with_doubtful(pixels, more, self._with_likely(pixels, more, found))
+        found = distinct([each for each in found if each.probability >= LEAST_PROBABILITY])
         return [self._right_way_up(pixels, each) for each in found]
 
     def look_closely(self, pixels: Pixels, corners: Floats, prior: float | None = None) -> Location:
@@ -98,16 +95,26 @@ class Locator:
             seen.inversion,
         )
 
-    def _examine(self, pixels: Pixels, candidates: list[_Candidate], known: list[Location]) -> list[Location]:
-        """The known plates, and the candidates that a close look bears out."""
-        found, ordered = list(known), sorted(candidates, key=lambda candidate: -candidate.logit)
-        for score, corners in ordered:
+    def _with_likely(
+        self, pixels: Pixels, candidates: list[Candidate], known: list[Location]
+    ) -> list[Location]:
+        """The known finds, and a close look at each likely candidate that is not on a sure plate."""
+        found = list(known)
+        for score, corners in _best_first(candidates):
             if score >= _LIKELY_CANDIDATE and not lies_on_sure_plate(corners, found):
                 found.append(self.look_closely(pixels, corners, score))
-        if not _has_sure(found):
-            doubtful = [each for each in ordered if each.logit < _LIKELY_CANDIDATE][:_MOST_DOUBTFUL]
-            found += share_out(lambda each: self.look_closely(pixels, each.corners, each.logit), doubtful)
-        return distinct([each for each in found if each.probability >= LEAST_PROBABILITY])
+        return found
+
+    def _with_doubtful(
+        self, pixels: Pixels, candidates: list[Candidate], known: list[Location]
+    ) -> list[Location]:
+        """The known finds and, unless one is sure, a close look at the best of the other candidates."""
+        if _has_sure(known):
+            return known
+        doubtful = apart(_best_first([each for each in candidates if each.logit < _LIKELY_CANDIDATE]))
+        return known + share_out(
+            lambda each: self.look_closely(pixels, each.corners, each.logit), doubtful[:_MOST_DOUBTFUL]
+        )
 
     def _right_way_up(self, pixels: Pixels, first: Location) -> Location:
         """The find, or the same plate turned half round if its characters then look more upright."""
@@ -123,18 +130,19 @@ class Locator:
         return replace(first, other_way_up=second if evidence > -_LEVEL_MARGIN / 2 else None)
 
 
-def _candidates(network: Network, pixels: Pixels, side: int) -> list[_Candidate]:
+def _candidates(network: Network, pixels: Pixels, side: int) -> list[Candidate]:
     """What a wide look of this side proposes, the likeliest first."""
     look, transform = wide_look(pixels, side)
-    candidates: list[_Candidate] = []
-    for score, seen in islice(plate_peaks(_run(network, look)[0], _LEAST_CANDIDATE), 4 * _MOST_CANDIDATES):
-        corners = to_photo(seen, transform)
-        if _is_sound(corners) and all(overlap(corners, other) <= SAME_PLATE for _, other in candidates):
-            candidates.append(_Candidate(score, _not_inverted(corners)))
-    return candidates[:_MOST_CANDIDATES]
+    peaks = islice(plate_peaks(_run(network, look)[0], _LEAST_CANDIDATE), 4 * _MOST_CANDIDATES)
+    candidates = [Candidate(score, _not_inverted(to_photo(seen, transform))) for score, seen in peaks]
+    return apart([each for each in candidates if _is_sound(each.corners)])[:_MOST_CANDIDATES]
 
 
-def _may_be_filled(longer: int, candidates: list[_Candidate]) -> bool:
+def _best_first(candidates: list[Candidate]) -> list[Candidate]:
+    return sorted(candidates, key=lambda each: -each.logit)
+
+
+def _may_be_filled(longer: int, candidates: list[Candidate]) -> bool:
     """Whether a plate may fill the photo: it does not if the likely candidates are all small."""
     sizes = [max(extent(each.corners)) for each in candidates if each.logit >= _LIKELY_CANDIDATE]
     return not sizes or max(sizes) > _SMALL_PLATE * longer

@@ -1,9 +1,10 @@
 """Answer a search by photo or by typed plate."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from functools import cache, partial
+from typing import Any
 
 import numpy as np
 
@@ -63,7 +64,13 @@ def answer_typed(index: Index, labels: Labels, typed: str, settings: Settings, c
     order, matches, likely = scored.order[0], found.matches & candidates, found.likely & candidates
     order = order[candidates[order]]
     facts = _Facts(
-        index, labels, matches, likely, None, found.scores, partial(_by_photo, {text.CUE.name: scores})
+        index,
+        labels,
+        matches,
+        likely,
+        None,
+        found.scores,
+        lambda photos: _by_photo({text.CUE.name: scores[photos]}),
     )
     ranking = facts.ranking(None, scored, order, order, settings.results, time.perf_counter() - started)
     return Answer(
@@ -103,8 +110,8 @@ class _Facts:
     ) -> Ranking:
         """`before` is the order of the stage before. A typed search has no `stage` of cues."""
         stages = (Stage.INITIAL,) if stage is Stage.INITIAL else Stage if stage else ()
-        unweighted = {cue.name: 0.0 for cue in CUES if cue.stage in stages}
-        describe = partial(self._results, scored, order, before, unweighted)
+        names = [cue.name for cue in CUES if cue.stage in stages]
+        describe = partial(self._results, scored, order, before, names)
         return Ranking(order, scored.scores[0, order], shown, seconds, describe)
 
     def _results(
@@ -112,7 +119,7 @@ class _Facts:
         scored: Scored,
         order: Integers,
         before: Integers,
-        unweighted: dict[str, float],
+        names: list[str],
         places: Integers,
     ) -> list[Result]:
         photos = order[places]
@@ -121,7 +128,8 @@ class _Facts:
         plates = self.index.cached(groups_of).texts_of(
             text.best_plates(self.index, self.plate_scores, photos)
         )
-        shares = _by_photo({cue: share[0] for cue, share in scored.shares.items()}, photos)
+        unweighted = dict.fromkeys(names, np.zeros(len(photos)))
+        shares = _by_photo(unweighted | {cue: share[0, photos] for cue, share in scored.shares.items()})
         times, cameras, offsets = map(self.index.facts, ("time", "camera", "offset"))
         copies = self.index.catalogues[0].copies  # photos that are held in memory have none
         cues = cache(partial(self.cue_scores, photos))
@@ -143,7 +151,7 @@ class _Facts:
                 video=None if offsets[photo] is None else self.index.files(photo)[0].path,
                 offset=offsets[photo],
                 moved=moves[row],
-                shares=unweighted | shares[row],
+                shares=shares[row],
                 copies=list(copies.get(photo, ())),
                 photo=photo,
                 _cues=partial(lambda row: cues()[row], row),
@@ -154,19 +162,22 @@ class _Facts:
 
 def _cue_scores(scorer: Scorer, settings: Settings, shortlist: Integers, photos: Integers) -> CueScores:
     """Each photo's score by every cue of the stages that saw it, whatever the cue's weight."""
-    scores: CueScores = [{} for _ in photos]
-    for cue in CUES:
-        rows = np.flatnonzero(np.isin(photos, shortlist) | (cue.stage is Stage.INITIAL))
-        values = scorer.scores(cue, settings, photos[None, rows])[0]
-        for row, value in zip(rows.tolist(), _rounded(values), strict=True):
-            scores[row][cue.name] = value
+
+    def by_cues(stages: Container[Stage], some: Integers) -> CueScores:
+        return _by_photo(
+            {cue.name: scorer.scores(cue, settings, some[None])[0] for cue in CUES if cue.stage in stages}
+        )
+
+    scores, rows = by_cues([Stage.INITIAL], photos), np.flatnonzero(np.isin(photos, shortlist))
+    for row, every in zip(rows.tolist(), by_cues(list(Stage), photos[rows]), strict=True):
+        scores[row] = every
     return scores
 
 
-def _by_photo(columns: dict[str, Floats], photos: Integers) -> CueScores:
-    rows = zip(*(_rounded(column[photos]) for column in columns.values()), strict=True)
-    return [dict(zip(columns, row, strict=True)) for row in rows] if columns else [{} for _ in photos]
+def _by_photo(columns: dict[str, Floats]) -> CueScores:
+    """The rows of a table that is given as named columns."""
+    return [dict(zip(columns, row, strict=True)) for row in _rounded(np.array(list(columns.values())).T)]
 
 
-def _rounded(values: Floats) -> list[float]:
+def _rounded(values: Floats) -> list[Any]:
     return list(values.astype(float).round(_DIGITS).tolist())

@@ -11,7 +11,7 @@ from retrieval.choices import Stage, Verdict
 from retrieval.reading.plates import Plate
 
 
-@dataclass(frozen=True)
+@dataclass  # not frozen, which would take four times as long to make
 class Result:
     """One gallery photo in one stage's ranking."""
 
