@@ -6,7 +6,7 @@ import numpy as np
 
 from retrieval.arrays import Array, Floats, Integers, Mask
 from retrieval.reading.formats import MARKS
-from retrieval.reading.readings import ALTERNATIVES, CHARACTER, LONGEST, UNREAD, Reading, lengths_of
+from retrieval.reading.readings import ALTERNATIVES, CHARACTER, LONGEST, UNREAD, Reading, fold, lengths_of
 
 _MARK_SHARE = 0.25  # a reader drops a format's mark far more often than it invents one
 _CODE_BITS = 21  # enough for any code point
@@ -53,9 +53,18 @@ def _count_votes(votes: Array, cells: Integers, shares: Floats, count: int) -> A
     keys, which = np.unique(
         (cells[:, None] << _CODE_BITS | votes["codes"])[strengths > 0], return_inverse=True
     )
-    totals, (cells, codes) = np.bincount(which, strengths[strengths > 0]), np.divmod(keys, 1 << _CODE_BITS)
+    keys, totals = _with_twins_merged(keys, np.bincount(which, strengths[strengths > 0]))
+    cells, codes = np.divmod(keys, 1 << _CODE_BITS)
     order, ranks = np.lexsort((-totals, cells)), np.arange(len(keys)) - np.searchsorted(cells, cells)
     kept, pooled = ranks < ALTERNATIVES, np.zeros(count, CHARACTER)
     pooled["codes"][cells[kept], ranks[kept]] = codes[order[kept]]
     pooled["probabilities"][cells[kept], ranks[kept]] = totals[order[kept]]
     return pooled
+
+
+def _with_twins_merged(keys: Integers, totals: Array) -> tuple[Integers, Array]:
+    """Votes for O and 0, or for I and 1, do not disagree: the likelier spelling gets those of both."""
+    codes, best_first = keys % (1 << _CODE_BITS), np.argsort(-totals, kind="stable")
+    folded = (keys - codes + fold(codes))[best_first]
+    _, firsts, which = np.unique(folded, return_index=True, return_inverse=True)
+    return keys[best_first[firsts]], np.bincount(which, totals[best_first])

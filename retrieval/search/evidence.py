@@ -14,7 +14,9 @@ from retrieval.cues.pictures import plate_comparison
 from retrieval.cues.text import counterparts
 from retrieval.cues.textures import picture_trust
 from retrieval.index.tables import confidences
+from retrieval.reading.formats import are_marks
 from retrieval.reading.plates import FAINT
+from retrieval.reading.readings import LONGEST
 from retrieval.search.groups import Groups
 from retrieval.search.scorer import Scorer
 from retrieval.settings import DEFAULT
@@ -41,7 +43,7 @@ MEASURES = np.dtype(
             "picture_trust",  # how much the pictures can tell
             "picture",  # their similarity by HOG and LBP
             "doubtful_glyph",  # the greatest shortfall in that of a character that the readings do not settle
-            "worst_glyph",  # the same of any character
+            "worst_glyph",  # the same of any character but a mark
             "appearance",
             "second_appearance",  # of its second most alike photo, or of its only one
             "geometry",
@@ -138,5 +140,7 @@ def _compare_plates(search: Search, groups: Groups, plates: Integers) -> Array:
     measures["picture_trust"] = picture_trust(search) * their_trust
     measures["picture"] = pictures.whole.mean(axis=1)
     measures["doubtful_glyph"] = (shortfalls * text.doubts).max(axis=1, initial=0)
-    measures["worst_glyph"] = shortfalls.max(axis=1, initial=0)
+    # A mark is too fine for the pictures to overrule a reading of it.
+    is_mark = are_marks(reading.characters["codes"][:LONGEST, 0])
+    measures["worst_glyph"] = shortfalls[:, ~is_mark].max(axis=1, initial=0)
     return measures

@@ -32,3 +32,8 @@ def test_equal_readings_pool_to_themselves(text, count):
     reading = Reading.certain(text)
     pooled = pool([reading] * count)
     assert (pooled.spaced, pooled.confidence) == (reading.spaced, reading.confidence)
+
+
+def test_two_spellings_of_one_glyph_leave_no_doubt():
+    pooled = pool([Reading.certain(text) for text in ("A1O", "AIO", "A10")])
+    assert (pooled.text, pooled.confidence) == ("A1O", pytest.approx(1, abs=1e-3))

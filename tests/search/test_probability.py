@@ -202,3 +202,12 @@ def test_a_plate_that_reads_the_same_is_absent_only_if_less_likely_than_not(
     answer = gallery.search(encode(photo(PLATES[0], 100)))
     assert answer.verdict is verdict
     assert {result.label for result in answer.likely()} <= {PLATES[0]}
+
+
+def test_a_smudge_on_a_surely_read_mark_does_not_part_two_photos_of_a_plate(tmp_path):
+    reader = Misreader(lambda reading, _: Reading.certain(f"浙{reading.text[1:]}"))
+    gallery = gallery_of(tmp_path, {f"{plate}.jpg": crop(plate) for plate in PLATES[:3]}, reader)
+    query = gallery.describe(encode(crop(f"Z{PLATES[0][1:]}")))
+    (match,) = query.search().matches()
+    assert query.explain(match.photo).characters[0].differs
+    assert match.path == f"{PLATES[0]}.jpg"
