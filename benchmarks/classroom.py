@@ -86,7 +86,7 @@ def serve_a_class(streets: Sequence[Path]) -> None:
 def _add_photos(files: Sequence[bytes], number: int, client: Client) -> None:
     for place, data in enumerate(files):
         client.upload(
-            "A plate, a vehicle or a street, as a photo or a video",
+            "A photo or a video with a plate in it",
             f"visitor-{number}-{place}",
             data + bytes([number]),
         )

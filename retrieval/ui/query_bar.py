@@ -19,7 +19,7 @@ def query_bar(visitor: Visitor) -> None:
             help="Search with a photo of your own.",
             key=uploads.fresh_key("upload"),
         ):
-            uploads.photo_uploader("A plate, a vehicle or a street, as a photo or a video")
+            uploads.photo_uploader("A photo or a video with a plate in it")
         with st.popover(
             "Camera",
             icon=":material/photo_camera:",

@@ -42,7 +42,6 @@ def photo_uploader(label: str, receive: Callable[[Upload], None] = as_query) -> 
         help="JPEG, PNG, HEIC, WebP and most others; to search with, also MP4, MOV and AVI. "
         "Nobody else sees it, and it is not saved.",
         max_upload_size=_PHOTO_MEGABYTES,
-        width=420,
         on_change=_hand_over,
         args=(key, receive),
     )
