@@ -39,6 +39,12 @@ class _Places(NamedTuple):
         codes, probabilities = characters["codes"][..., 0], characters["probabilities"][..., 0]
         return cls(codes > 0, are_marks(codes), probabilities.astype(np.float32) ** 2)
 
+    @property
+    def weakest(self) -> Floats:
+        """The least sureness of a read character. Marks are left out, as they are often unsure anyway."""
+        is_counted = (self.sureness > 0) & ~self.is_mark
+        return np.asarray(self.sureness.min(axis=-1, keepdims=True, initial=1, where=is_counted))
+
 
 def compare(reading: Reading, rows: Array) -> Comparison:
     """Align a reading with rows of PLATES."""
@@ -81,10 +87,9 @@ def _unpaired(query: _Places, others: _Places, partners: Integers) -> tuple[Floa
 
     A reading is only as sure that a character is absent as it is of its own weakest one.
     """
-    sure, other_sure = query.sureness, others.sureness
     paired, other_paired = partners >= 0, (partners[..., None] == np.arange(LONGEST)).any(axis=1)
-    own = np.minimum(sure, _weakest(other_sure)) * ~paired * ~query.is_mark
-    theirs = np.minimum(other_sure, _weakest(sure)) * ~other_paired * ~others.is_mark
+    own = np.minimum(query.sureness, others.weakest) * ~paired * ~query.is_mark
+    theirs = np.minimum(others.sureness, query.weakest) * ~other_paired * ~others.is_mark
     own_ends, their_ends = _outside(paired), _outside(other_paired) & others.exists
     is_held = ~(own_ends.any(axis=1) & their_ends.any(axis=1))
     cut_off = (own * own_ends).sum(axis=1) + (theirs * their_ends).sum(axis=1)
@@ -107,7 +112,3 @@ def _spacing(gaps: Mask, other_gaps: Mask, partners: Integers) -> tuple[Mask, Ma
 def _outside(paired: Mask) -> Mask:
     """The places before each row's first paired one, and after its last."""
     return np.asarray((paired.cumsum(axis=1) == 0) | (paired[:, ::-1].cumsum(axis=1)[:, ::-1] == 0))
-
-
-def _weakest(sureness: Floats) -> Floats:
-    return np.asarray(sureness.min(axis=-1, keepdims=True, initial=1, where=sureness > 0))
