@@ -30,6 +30,7 @@ _templates = Environment(
 )
 _templates.globals["offer"] = lambda **changes: json.dumps(changes, default=vars)
 _templates.globals["cue_titles"] = {cue.name: cue.title for cue in CUES} | {EXPANSION: "Neighbours"}
+_templates.globals["is_sent"] = lambda photo: photo in current_visitor().sent_thumbnails
 _templates.filters["picture"] = picture_address
 _templates.filters["moment"] = lambda time: (time or "")[:16].replace("T", " ")
 _templates.filters["offset"] = lambda seconds: f"{seconds // 60:.0f}:{seconds % 60:04.1f}"

@@ -3,11 +3,11 @@
 The browser takes longer over a run's hundred elements than the server takes over the search.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import streamlit as st
 
-from retrieval.ui.blocks import problems_shown
+from retrieval.ui.blocks import block, problems_shown
 from retrieval.ui.visitor import current_visitor
 
 _PARTS = "follows-settings"
@@ -24,6 +24,13 @@ def follows_settings(name: str, draw: Callable[[], object]) -> None:
         st.rerun()
     with problems_shown(name):
         draw()
+
+
+def send_thumbnails(photos: Iterable[int]) -> None:
+    """Give the browser these photos' thumbnails once, so that the cards of a redraw only refer to them."""
+    visitor = current_visitor()
+    visitor.sent_thumbnails = frozenset(photos)
+    block("thumbnails", library=visitor.library, photos=sorted(visitor.sent_thumbnails))
 
 
 def change_setting(name: str, value: object) -> None:

@@ -27,6 +27,7 @@ class Visitor:
     address: Address
     drawn: View | None = None  # the view that is on the screen, or on its way there
     may_redraw_parts: bool = False  # whether a setting changes only what `follows_settings` draws
+    sent_thumbnails: frozenset[int] = frozenset()  # by `send_thumbnails`, in the last whole run
     uploads: RecentUploads = field(default_factory=RecentUploads)
     galleries: dict[str, private.Receipt] = field(default_factory=dict)  # the visitor's own, by token
     jobs: dict[str, Job] = field(default_factory=dict)  # by title
@@ -124,7 +125,7 @@ def begin_run(page: Page) -> Visitor:
         visitor.address.write(visitor.view)
     library = visitor.private_library(visitor.view.gallery) or shared
     visitor.use(library)
-    visitor.drawn, visitor.may_redraw_parts = visitor.view, False
+    visitor.drawn, visitor.may_redraw_parts, visitor.sent_thumbnails = visitor.view, False, frozenset()
     for job in visitor.jobs.values():
         job.begin_run()
     return visitor

@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from retrieval import DEFAULT, Settings
+from retrieval.ui.pictures import webp_address
 from tests.ui.support import download, titles, toy_photos
 
 
@@ -29,6 +30,15 @@ def test_all_that_depends_on_the_settings_follows_a_slider(arrive, opening):
     visit.button("Share").click()
     visit.click("Default")
     expect(visit.cards()).to_have_count(DEFAULT.results)
+
+
+def test_every_card_shows_its_own_thumbnail_after_a_slider(arrive, demo):
+    visit = arrive()
+    with visit.step():
+        visit.slide("Results", 1)  # 50 photos, of which the later ones were not sent ahead
+    expect(visit.cards()).to_have_count(50)
+    shown = visit.page.locator(".card img").evaluate_all("all => all.map(each => [each.alt, each.src])")
+    assert shown == [[path, webp_address(demo.thumbnail(demo.paths.index(path)))] for path, _ in shown]
 
 
 def test_a_slider_takes_in_an_updated_index(arrive, site):

@@ -23,9 +23,19 @@ function show(block, html) {
   const focus = offersIn(block).indexOf(document.activeElement);
   const pick = document.activeElement?.dataset.pick;
   block.innerHTML = block.shownHtml = html;
+  fillInThumbnails();
   if (focus >= 0) (offerOf(block, pick) ?? offersIn(block)[focus])?.focus({ preventScroll: true });
   if (page !== pageIn(block)) block.closest("section")?.scrollTo(0, 0);
   requestAnimationFrame(() => glide(block)); // by then every block has changed, so one layout serves all
+}
+
+// A card may refer to a thumbnail that another block holds. Either of the two can be shown first.
+function fillInThumbnails() {
+  const sent = [...(document.getElementById("thumbnails")?.content.children ?? [])];
+  const addresses = new Map(sent.map((picture) => [picture.dataset.thumbnail, picture.getAttribute("src")]));
+  for (const picture of document.querySelectorAll("img[data-thumbnail]:not([src])")) {
+    if (addresses.has(picture.dataset.thumbnail)) picture.src = addresses.get(picture.dataset.thumbnail);
+  }
 }
 
 // A page that is opened in a new tab gets the choices that the address holds at that moment.

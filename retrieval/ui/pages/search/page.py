@@ -22,13 +22,14 @@ from retrieval.ui.pages.search.why import show_why
 from retrieval.ui.queries import Kind
 from retrieval.ui.query_bar import query_bar
 from retrieval.ui.recent import video_key
-from retrieval.ui.redrawing import follows_settings
+from retrieval.ui.redrawing import follows_settings, send_thumbnails
 from retrieval.ui.view import Figure
 from retrieval.ui.visitor import Visitor
 from retrieval.ui.widgets import bound, page_number
 
 FINDS_A_PAGE = 120
 
+_SENT = 30  # of each ranking; a slider seldom brings a later photo into view
 _SEARCHES = 3  # under the settings, and under the two methods that are compared
 
 
@@ -67,7 +68,8 @@ def _photo_search(visitor: Visitor) -> None:
     def finding() -> Finding:
         return search(visitor.settings)
 
-    finding()  # so that a problem stops the page here
+    rankings = finding().answer.stages.values()
+    send_thumbnails(photo for ranking in rankings for photo in ranking.photos[:_SENT].tolist())
     follows_settings("answer", lambda: _answer(visitor, finding()))
     show_adding(visitor, visitor.query_photo())
     with place_for(view.all_finds):
