@@ -1,6 +1,6 @@
 """Measure how indexing, updating and searching grow with the gallery.
 
-    python -m benchmarks.scale [FOLDER] [--crops 1000 100000] [--vehicles 500 5000] [--work DIR]
+    python -m benchmarks.scale [FOLDER] [--crops 1000 100000] [--vehicles 500 2500] [--work DIR]
                                [--steps build search commands update]
 
 FOLDER's gallery (the demo's by default) is hidden among drawn plate crops, and searched with its queries.
@@ -126,7 +126,7 @@ def search_costs(index: Path, queries: Path) -> list[Row]:
         ("First search, with the set-up of the reader and the look-ups", f"{first:.2f} s"),
         ("Ranking, all three stages", f"{np.median(ranking):.1f} ms"),
         ("Ranking again after a weight changes", f"{np.median(again):.1f} ms"),
-        ("Typed search", f"{typed:.0f} ms"),
+        ("Typed search", f"{typed:.1f} ms"),
         (f"Peak memory over {len(photos)} searches", f"{peak_megabytes():.0f} MB"),
     ]
 
@@ -163,7 +163,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path, nargs="?", default=DEMO_GALLERY)
     parser.add_argument("--crops", type=int, nargs="*", default=[1000, 100_000], help="gallery sizes")
-    parser.add_argument("--vehicles", type=int, nargs="*", default=[500, 5000], help="gallery sizes")
+    parser.add_argument("--vehicles", type=int, nargs="*", default=[500, 2500], help="gallery sizes")
     parser.add_argument("--work", type=Path)
     parser.add_argument("--steps", nargs="+", choices=_STEPS, default=_STEPS)
     arguments = parser.parse_args()
