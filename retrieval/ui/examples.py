@@ -67,7 +67,7 @@ EXAMPLES = {
     ),
     "covered": Example(
         "Covered",
-        "covered/S23A650/S23A650_006_.webp",
+        "covered/R797DA/R797DA_007_.webp",
         "Appearance finds one photo, and that photo's plate finds the others.",
     ),
     "pair": Example("Two plates", "pair/YF26A23/YF26A23_014_.webp", "Pick the plate to look for."),
