@@ -63,9 +63,10 @@ def free_paths(wanted: list[PurePosixPath], folder: Path) -> Iterator[PurePosixP
 
 def _unicode_path(extra: bytes, raw: bytes) -> bytes | None:
     """The name in Info-ZIP's Unicode Path field, which carries the checksum of the stored name."""
-    checksum = re.escape(zlib.crc32(raw).to_bytes(4, "little"))
-    field = re.search(rb"up(..)\x01" + checksum + rb"(.*)", extra, re.DOTALL)
-    return field[2][: int.from_bytes(field[1], "little") - 5] if field else None
+    start = extra.find(b"\x01" + zlib.crc32(raw).to_bytes(4, "little")) - 4  # after the tag and the length
+    if start < 0 or extra[start : start + 2] != b"up":
+        return None
+    return extra[start + 9 : start + 4 + int.from_bytes(extra[start + 2 : start + 4], "little")]
 
 
 def _shortened(name: str) -> str:
