@@ -18,8 +18,8 @@ from retrieval.search.evidence import Evidence
 
 WEIGHTS_FILE = files(__package__) / "probability.json"
 
-# Chosen from the error rates of `benchmarks.verdicts`: about 1 in 200 matches is wrong, and under
-# 1 in 10 likely results where no plate can be read.
+# Chosen from the error rates of `benchmarks.verdicts`: on real sets, under 1 in 50 matches is wrong, and
+# under 1 in 10 likely results where no plate can be read.
 MATCH = 0.8
 LIKELY = 0.75
 LEAST_AGREEMENT = 0.5  # a match must also read as the query does, in at least this share of its characters
