@@ -108,7 +108,11 @@ def _show_answer(answer: Record) -> None:
     print_table("", shown, ([row[name] for name in shown] for row in rows))
     if total := answer["matches"]:
         listed = sum(result["match"] for result in answer["results"])
-        rest = f"; {listed} are listed, and --top lists more" if listed < total else ""
+        rest = (
+            f"; {listed} {'is' if listed == 1 else 'are'} listed, and --top lists more"
+            if listed < total
+            else ""
+        )
         print_line(f"{total} {'photo matches' if total == 1 else 'photos match'} the plate{rest}.")
 
 
