@@ -28,3 +28,8 @@ def median(values: Array) -> Floats:
     """Along the last axis. `np.median` takes ten times as long on a few values."""
     ordered, count = np.sort(values), values.shape[-1]
     return np.asarray(ordered[..., (count - 1) // 2] / 2 + ordered[..., count // 2] / 2)
+
+
+def owners(row_counts: Integers) -> Integers:
+    """The owner of each row, such as its photo, from how many rows each owner has."""
+    return np.repeat(np.arange(len(row_counts), dtype=np.int32), row_counts)

@@ -4,8 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from retrieval.arrays import Array, Floats, Integers, Mask
-from retrieval.index.postings import owners
+from retrieval.arrays import Array, Floats, Integers, Mask, owners
 from retrieval.index.segment import Segment
 from retrieval.index.store import Index
 from retrieval.index.tables import PLATES, confidences

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from retrieval.arrays import Array, Floats, Integers, join_rows
+from retrieval.arrays import Array, Floats, Integers, join_rows, owners
 from retrieval.choices import Stage
 from retrieval.cues.appearance import ASMK, rarity
 from retrieval.cues.cue import Cue, Options, Search
@@ -39,13 +39,13 @@ def verify(query: Array, photos: list[Array], weights: Floats) -> list[Verified]
     partners = by_word.take(rows["word"])
     shared = np.flatnonzero(partners >= 0)
     ours, theirs = query.take(partners[shared]), rows.take(shared)
-    owners = np.searchsorted(np.cumsum(list(map(len, photos))), shared, "right")
+    photo_of = owners(np.array(list(map(len, photos))))[shared]
     votes = selectivity(ours["signature"], theirs["signature"])
     tried = np.flatnonzero(votes > _LEAST_VOTE)
-    tried = tried[np.lexsort((-votes[tried], owners[tried]))]
+    tried = tried[np.lexsort((-votes[tried], photo_of[tried]))]
     pairs = np.stack([ours["position"][tried], theirs["position"][tried]], axis=1).astype(np.float32)
     gains = votes[tried] * weights[theirs["word"][tried]]
-    starts = np.searchsorted(owners[tried], np.arange(len(photos) + 1)).tolist()
+    starts = np.searchsorted(photo_of[tried], np.arange(len(photos) + 1)).tolist()
     spans = [slice(start, min(end, start + _MOST_PAIRS)) for start, end in pairwise(starts)]
     return [_fit(pairs[span], gains[span]) for span in spans]
 

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from retrieval.arrays import Array, Integers
+from retrieval.arrays import Array, Integers, owners
 from retrieval.errors import StorageError
 from retrieval.index.contents import Contents, LargeFile
 from retrieval.index.segment import Segment, in_blocks
@@ -72,11 +72,6 @@ def write_lists(segment: Segment, table: Table, file: BinaryIO) -> None:
         added = np.bincount(rows[key], minlength=KEYS)
         _write_at(file, runs(places, added), entries.take(np.argsort(rows[key], kind="stable")))
         places += added
-
-
-def owners(row_counts: Integers) -> Integers:
-    """The photo of each row of a table."""
-    return np.repeat(np.arange(len(row_counts), dtype=np.int32), row_counts)
 
 
 def runs(starts: Integers, lengths: Integers) -> Integers:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from retrieval.arrays import Array, Floats, Integers, unit
-from retrieval.index.postings import KEYS, owners
+from retrieval.arrays import Array, Floats, Integers, owners, unit
+from retrieval.index.postings import KEYS
 from retrieval.index.segment import Segment
 from retrieval.index.store import Index
 

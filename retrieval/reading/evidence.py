@@ -6,7 +6,7 @@ from unicodedata import normalize
 import numpy as np
 
 from retrieval.arrays import Floats, Mask
-from retrieval.reading.formats import ALPHABET, MARKS, TWINS
+from retrieval.reading.formats import ALPHABET, TWINS, are_marks
 from retrieval.reading.maps import CLASSES
 from retrieval.reading.places import CharacterPlace
 from retrieval.reading.readings import ACCENTED, UNREAD
@@ -16,7 +16,7 @@ CLEAR = 0.99  # a symbol that every view finds this likely is beyond doubt, what
 _SURELY_THERE = 0.05  # nor can a format drop it, if a blank is less likely than this against it
 
 _TWIN_SHARE = 0.3  # O and 0 are often drawn alike, so the sight of one is nearly as good a sign of the other
-_IS_MARK, _IS_OTHER = np.isin(ALPHABET, MARKS), ALPHABET == UNREAD
+_IS_MARK, _IS_OTHER = are_marks(ALPHABET), ALPHABET == UNREAD
 _CLASS_OF = np.array([CLASSES.find(normalize("NFD", chr(code))[0]) for code in ALPHABET])  # -1: any other
 _NO_SCORE = 0.2  # just under the least score that the locator reports
 # Like marks, accents were rare in the recogniser's training, and the formats must not count that again.

@@ -33,7 +33,7 @@ TWINS = (fold(ALPHABET)[:, None] == fold(ALPHABET)) - np.eye(len(ALPHABET), dtyp
 """(alphabet, alphabet) 1 for two symbols that plates may draw alike, such as O and 0."""
 
 MARKS = np.array([ord(sign) for sign in _NAMED])
-"""The characters of other scripts that formats name, such as China's provinces."""
+"""The characters of other scripts that formats name, such as China's provinces, in ascending order."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +104,7 @@ def expand(pattern: str, letters: str = "A-Z") -> list[Shape]:
 
 def are_marks(codes: Integers) -> Mask:
     """Whether each code point is one of MARKS. `np.isin` takes ten times as long on a plate's few."""
-    return np.asarray((codes[..., None] == MARKS).any(axis=-1))
+    return np.asarray(MARKS.take(np.searchsorted(MARKS, codes), mode="clip") == codes)
 
 
 def may_lack_mark(text: str) -> bool:

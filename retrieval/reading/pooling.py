@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from retrieval.arrays import Array, Floats, Integers, Mask
-from retrieval.reading.formats import MARKS
+from retrieval.arrays import Array, Floats, Integers, Mask, owners
+from retrieval.reading.formats import are_marks
 from retrieval.reading.readings import ALTERNATIVES, CHARACTER, LONGEST, UNREAD, Reading, fold, lengths_of
 
 _MARK_SHARE = 0.25  # a reader drops a format's mark far more often than it invents one
@@ -25,21 +25,21 @@ def pool(readings: Sequence[Reading]) -> Reading:
 
 def pool_runs(characters: Array, gaps: Mask, sizes: Integers) -> tuple[Array, Mask]:
     """`pool` for many plates at once, each with a run of `sizes` padded readings. Each is (n, LONGEST)."""
-    owners, lengths = np.repeat(np.arange(len(sizes)), sizes), lengths_of(characters)
+    plates, lengths = owners(sizes).astype(int), lengths_of(characters)
     weights = characters["probabilities"][..., 0].sum(axis=1, dtype=float) / np.maximum(lengths, 1) + 1e-3
-    is_marked = np.isin(characters["codes"][:, 0, 0], MARKS)
+    is_marked = are_marks(characters["codes"][:, 0, 0])
     has_start = characters["codes"][:, 0, 0] != UNREAD  # an unread first glyph may be a mark or not
-    marked, started = (np.bincount(owners, weights * which) for which in (is_marked, has_start))
-    has_mark = ((marked > 0) & (marked >= _MARK_SHARE * started))[owners]
+    marked, started = (np.bincount(plates, weights * which) for which in (is_marked, has_start))
+    has_mark = ((marked > 0) & (marked >= _MARK_SHARE * started))[plates]
     ballots = np.zeros((len(sizes), LONGEST + 1))
-    np.add.at(ballots, (owners, lengths), weights * (is_marked == has_mark))
-    length = ballots.argmax(axis=1)[owners]
+    np.add.at(ballots, (plates, lengths), weights * (is_marked == has_mark))
+    length = ballots.argmax(axis=1)[plates]
 
     is_voter = (lengths == length) | (has_mark & ~is_marked & (lengths == length - 1))
     shares = (weights * is_voter)[:, None] * (np.arange(LONGEST) < length[:, None])
     shares[:, 0] *= is_marked == has_mark
     voters, places = np.nonzero(shares)
-    cells, own = owners[voters] * LONGEST + places, (voters, places - (length - lengths)[voters])
+    cells, own = plates[voters] * LONGEST + places, (voters, places - (length - lengths)[voters])
     shares = shares[voters, places] / np.bincount(cells, shares[voters, places])[cells]
     pooled = _count_votes(characters[own], cells, shares, len(sizes) * LONGEST)
     is_gap = np.bincount(cells, gaps[own] * shares, len(pooled)) > 0.5

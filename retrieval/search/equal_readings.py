@@ -6,7 +6,7 @@ from retrieval.arrays import Array, Integers, Mask
 from retrieval.cues.gallery_plates import GalleryPlates, plate_table
 from retrieval.index.segment import Segment
 from retrieval.index.store import Index
-from retrieval.reading.formats import MARKS
+from retrieval.reading.formats import MARKS, are_marks
 from retrieval.reading.plates import FAINT, LEGIBLE
 from retrieval.reading.readings import LONGEST, UNREAD, fold, lengths_of
 
@@ -61,7 +61,7 @@ def _keys(segment: Segment) -> tuple[Array, Mask]:
     characters, lengths = rows["characters"], lengths_of(rows["characters"])
     codes = (2 * fold(characters["codes"][..., 0]) + rows["gaps"]).astype("<u4")
     # A mark is seldom sure, and two that were guessed alike are evidence enough.
-    is_clear = (characters["probabilities"][..., 0] >= _SURE) | np.isin(characters["codes"][..., 0], MARKS)
+    is_clear = (characters["probabilities"][..., 0] >= _SURE) | are_marks(characters["codes"][..., 0])
     is_sure = is_clear.sum(axis=1) == np.maximum(lengths, _SHORTEST)
     return codes.view(f"S{4 * LONGEST}").ravel(), is_sure
 

@@ -6,11 +6,10 @@ from itertools import chain
 
 import numpy as np
 
-from retrieval.arrays import Floats, Integers
+from retrieval.arrays import Floats, Integers, owners
 from retrieval.choices import Stage
 from retrieval.cues.cue import Search
 from retrieval.cues.text import counterparts
-from retrieval.index.postings import owners
 from retrieval.search.evidence import examined_photos
 from retrieval.search.grouping import groups_of
 from retrieval.search.scorer import Scorer

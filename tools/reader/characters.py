@@ -7,7 +7,7 @@ import numpy as np
 from retrieval.arrays import Floats, Mask
 from retrieval.reading.decoding import Posterior
 from retrieval.reading.evidence import PlaceEvidence
-from retrieval.reading.formats import ALPHABET, MARKS, known_formats
+from retrieval.reading.formats import ALPHABET, are_marks, known_formats
 from retrieval.reading.readings import fold
 from retrieval.reading.weights import CharacterWeights
 
@@ -27,7 +27,7 @@ class Example:
     @classmethod
     def of(cls, evidence: PlaceEvidence, label: str, lacks_mark: bool) -> "Example":
         right = fold(np.array([ord(sign) for sign in label]))[:, None] == fold(ALPHABET)
-        return cls(evidence, np.vstack([np.isin(ALPHABET, MARKS), right]) if lacks_mark else right)
+        return cls(evidence, np.vstack([are_marks(ALPHABET), right]) if lacks_mark else right)
 
     def probability(self, weights: CharacterWeights) -> float:
         """Of the whole label."""
