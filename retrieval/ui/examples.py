@@ -68,7 +68,7 @@ EXAMPLES = {
     "covered": Example(
         "Covered",
         "covered/R797DA/R797DA_007_.webp",
-        "Appearance finds one photo, and that photo's plate finds the others.",
+        "Appearance finds the most alike photos, and their plate finds the others.",
     ),
     "pair": Example("Two plates", "pair/YF26A23/YF26A23_014_.webp", "Pick the plate to look for."),
     "stranger": Example(
